@@ -1,0 +1,90 @@
+"""Judging recorded entries again, on a state that can be put back."""
+
+from collections.abc import Mapping
+
+from ledger import catalog, codec, replay
+from ledger.dice.rolls import Throw
+from ledger.dice.source import Dice, Given
+from ledger.entry import Entry
+from ledger.errors import Refused
+from ledger.judging import Table
+from ledger.state import State
+
+
+class Bench:
+    """A state moving through the story. After each `try_out`, call `keep` or `follow`."""
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self._table: Table | None = None
+        self._save()
+
+    def try_out(
+        self,
+        entry: Entry,
+        *,
+        faces: Given = (),
+        result: Given = (),
+        added: Given = (),
+        heirlooms: Mapping[str, Throw] | None = None,
+        overrules: float = 0,
+    ) -> Entry | Refused:
+        """What today's rules make of the entry's command, ids and faces here."""
+        try:
+            dice = Dice(
+                faces=faces, result=result, added=added, recorded=entry.throws, heirlooms=heirlooms
+            )
+            self._table = Table(
+                self.state,
+                entry.slot,
+                dice,
+                secret=entry.secret,
+                ids=entry.ids,
+                excused=entry.overruled,
+                overrules=overrules,
+            )
+            return self._table.judge(catalog.command(entry.kind).read(entry.command))
+        except Refused as refusal:
+            return refusal
+
+    def keep(self, judged: Entry) -> None:
+        """Let what was just tried stand."""
+        self._table = None
+        self._since.append(judged)
+        if len(self._since) > 1000:
+            self._save()
+
+    def follow(self, entry: Entry | None) -> None:
+        """Move on by the entry's recorded events, or by none, whatever was just tried."""
+        tried = self._table.events if self._table else []
+        if entry is None or tried != entry.events:
+            if tried:
+                self.state = codec.state(self._saved)
+                for earlier in self._since:
+                    replay.apply(self.state, earlier.events, earlier.number)
+                self._save()
+            if entry:
+                replay.apply(self.state, entry.events, entry.number)
+        self._table = None
+        if entry:
+            self.keep(entry)
+
+    def _save(self) -> None:
+        self._saved = codec.encode(self.state)
+        self._since: list[Entry] = []
+
+
+def alike(one: Entry | Refused, other: Entry | Refused) -> bool:
+    """Whether two judgements agree on the events, the session and the game time."""
+    if isinstance(one, Refused) or isinstance(other, Refused):
+        return type(one) is type(other) and str(one) == str(other)
+    return one.events == other.events and _when(one) == _when(other)
+
+
+def merely_shifted(one: Entry, other: Entry) -> bool:
+    """Whether they differ in nothing but game time or session."""
+    return [event.timeless() for event in one.events] == [e.timeless() for e in other.events]
+
+
+def _when(entry: Entry) -> tuple[int, bool, int]:
+    return entry.session, entry.between, entry.clock

@@ -1,0 +1,285 @@
+"""The public API: open a campaign, record in it, read any point, amend it and verify it."""
+
+import os
+import random
+from collections import deque
+from collections.abc import Callable, Sequence
+from datetime import UTC, date, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, Self, TypeVar
+
+from ledger import chain, going_back, points, replay
+from ledger.dice.cup import Ask, Cup
+from ledger.dice.rolls import DiceRolled
+from ledger.entry import Entry
+from ledger.errors import HeadMoved, Refused
+from ledger.names import checked_name, checked_text, listed
+from ledger.progress import Progress, silently
+from ledger.receipts import Receipt
+from ledger.scribe import Scribe
+from ledger.state import State
+from ledger.store import Location, Store, creating, open_store
+from ledger.table.events import CampaignStarted
+from ledger.timeline import Timeline
+
+if TYPE_CHECKING:  # these load on use, to keep start-up short
+    from ledger.amend import Amendment
+    from ledger.command import Command
+    from ledger.dice.source import Given
+    from ledger.plan import Plan
+    from ledger.verify import Report
+
+T = TypeVar("T")
+At = str | int | None  # a point as the GM types it; None is the present
+
+
+class Preview(NamedTuple):
+    """What a command would do. The faces in its rolls are stand-ins, never to be shown."""
+
+    rolls: list[DiceRolled]
+    names: dict[str, str]
+    summary: str  # empty if it throws dice
+
+
+class Campaign:
+    """One campaign's record. Any number of processes may hold it open; use one object a thread.
+
+    Every method either does all of its work or raises `Refused` and writes nothing.
+    """
+
+    def __init__(self, store: Store, generator: random.Random | None = None) -> None:
+        self.store = store
+        self._scribe = Scribe(store, generator)
+
+    @classmethod
+    def open(cls, location: Location, *, generator: random.Random | None = None) -> Self:
+        """Software dice come from the operating system, unless a simulation passes a generator."""
+        return cls(open_store(location), generator)
+
+    @classmethod
+    def create(
+        cls, location: Location, title: str, *, generator: random.Random | None = None
+    ) -> Self:
+        """Start a campaign. It never overwrites anything."""
+        title = checked_name(title)
+        started = CampaignStarted(os.urandom(6).hex(), title)
+        fields = {"command": {"title": title}, "events": [started], "lines": [""]}
+        entry = going_back.mark("init", State(), 1, headline=f'"{title}" begins.', **fields)
+        with creating(location) as store:
+            store.add(chain.seal(entry, chain.ORIGIN))
+            store.commit()
+        return cls.open(location, generator=generator)
+
+    @classmethod
+    def restore(cls, export: Path, location: Location, progress: Progress = silently) -> Self:
+        """Rebuild the identical chain from the GM's JSON Lines export."""
+        from ledger.transfer import Export
+        from ledger.verify import rebuild_snapshots, storing
+
+        with export.open("rb") as source:
+            reading = Export(source, str(export))
+            if reading.for_players:
+                raise Refused(f"{export} is a players' export: it lacks the GM's parts.")
+            with creating(location) as store:
+                deque(storing(store, progress(reading.rows(), reading.count, "Restoring")), 0)
+                rebuild_snapshots(store, progress)
+        return cls.open(location)
+
+    def close(self) -> None:
+        self.store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    # Reading
+
+    @property
+    def head(self) -> int:
+        """The number of the latest entry."""
+        return self.store.last_number()
+
+    def entry(self, number: int) -> Entry:
+        """That entry as it was stored, whatever became of it."""
+        return chain.read(self.store.row(points.existing(self.head, number)))
+
+    def timeline(self, at: At = None) -> Timeline:
+        """What was in effect, as seen at that point."""
+        now = Timeline(self.store, self.head)
+        return now if at is None else Timeline(self.store, points.resolve(now, at).number)
+
+    def state(self, at: At = None, *, corrected: bool = False) -> State:
+        """The table as it was seen at that point, or as later amendments have `corrected` it."""
+        if at is None or not corrected:
+            return replay.state_of(self.timeline(at))
+        now = self.timeline()
+        return replay.state_of(now, points.resolve(now, at).place)
+
+    # Recording
+
+    def execute(
+        self,
+        command: "Command",
+        *,
+        faces: "Given" = (),
+        result: "Given" = (),
+        ask: Ask | None = None,
+        overrule: str = "",
+        note: str = "",
+        secret: bool = False,
+        key: str = "",
+        played: datetime | None = None,
+        act: int | None = None,
+    ) -> Entry:
+        """Judge a command and record it. Software throws whatever dice are not given.
+
+        A `key` is stored for `recorded` to find. `played` back-dates the entry. Within
+        `atomically`, `act` joins it to the act that began with that entry.
+        """
+        from ledger.dice.source import Dice
+        from ledger.judging import Table
+
+        def record() -> Entry:
+            scribe, about = self._scribe, command.about()
+            hidden = about is not None and going_back.is_secret(self.timeline(), self._now(about))
+            dice = Dice(faces=faces, result=result, cup=scribe.cup, ask=ask)
+            number = self.head + 1
+            overrules = float("inf") if overrule else 0
+            table = Table(scribe.state, number, dice, secret=secret or hidden, overrules=overrules)
+            try:
+                judged = table.judge(command)
+            except BaseException:
+                scribe.forget()
+                raise
+            then = played or (_backdated(scribe.state) if judged.in_session else None)
+            entry = scribe.write(
+                judged, act=act or number, target=about or 0, played=then, **remarks
+            )
+            scribe.settle()
+            return entry
+
+        remarks = {
+            "note": note and checked_text(note),
+            "overrule": overrule and checked_text(overrule),
+            "key": key and checked_name(key),
+        }
+        return self.atomically(record)
+
+    def preview(self, command: "Command", *, overrule: bool = False) -> Preview:
+        """The pools that a command would throw now. It is refused as `execute` would refuse it."""
+        from ledger.dice.source import Dice
+        from ledger.judging import Table
+
+        dice = Dice(cup=Cup(random.Random(1)))
+        table = Table(self.state(), self.head + 1, dice, overrules=float("inf") if overrule else 0)
+        judged = table.judge(command)
+        return Preview(table.foreseen, judged.names, "" if judged.rolls else judged.summary)
+
+    def recorded(self, key: str) -> list[int]:
+        """The committed entries with that key, even if taken back. Ask within `atomically`."""
+        return self.store.keyed(key)
+
+    def atomically(self, work: Callable[[], T]) -> T:
+        """Store everything that `work` records, or nothing.
+
+        If another writer gets in first, `work` runs again with the same software dice. So it must
+        show nothing: print what it returns.
+        """
+        return self._scribe.atomically(work)
+
+    # Going back
+
+    def undo(self) -> Entry:
+        """Take back the latest act that is still in effect."""
+        return self._mark("undo", going_back.undo)
+
+    def rewind(self, to: str | int, reason: str, *, secret: bool = False) -> Entry:
+        """Return to exactly what `state(to)` shows."""
+
+        def fields(now: Timeline) -> dict[str, Any]:
+            found = going_back.rewind(now, points.resolve(now, to).number, checked_text(reason))
+            return found | {"secret": secret or found["secret"]}
+
+        return self._mark("rewind", fields)
+
+    def reveal(self, number: int) -> Entry:
+        """Show the players a secret entry's command, dice and note."""
+        return self._mark("reveal", lambda now: going_back.reveal(now, self.entry(number).number))
+
+    # Changing the past
+
+    def plan(self, amendment: "Amendment") -> "Plan":
+        """What the amendment would change, and its conflicts. Nothing is written."""
+        from ledger import rebase
+
+        return rebase.plan(self.timeline(), amendment)
+
+    def commit(self, plan: "Plan") -> Entry:
+        """Write a plan that has no conflicts, provided that nothing was recorded since."""
+        from ledger import codec, rebase
+
+        def record() -> Entry:
+            if chain.hash_of(self.store.head()) != plan.head:
+                raise HeadMoved
+            header = self._scribe.write(plan.header)
+            for replacement in rebase.replacements(plan):
+                self._scribe.write(replacement, act=header.number)
+            self._scribe.settle(codec.copy(plan.state), snapshot=True)
+            return header
+
+        if plan.conflicts:
+            numbers = listed(f"#{conflict.number}" for conflict in plan.conflicts)
+            raise Refused(f"Nothing was written: first settle the conflict with {numbers}.")
+        return self.atomically(record)
+
+    # Proof
+
+    def receipt(self, number: int | None = None) -> Receipt:
+        """For the history up to that entry, or all of it."""
+        started = chain.started(self.store.row(1))
+        row = self.store.row(self.entry(number or self.head).number)
+        return Receipt(started.campaign, row[0], chain.hash_of(row).decode(errors="replace"))
+
+    def verify(
+        self,
+        receipts: Sequence[str] = (),
+        *,
+        chain_only: bool = False,
+        progress: Progress = silently,
+    ) -> "Report":
+        from ledger.verify import verify
+
+        return verify(self.store, receipts, chain_only=chain_only, progress=progress)
+
+    def export(
+        self, out: BinaryIO, *, at: At = None, players: bool = False, progress: Progress = silently
+    ) -> bool:
+        """Write the chain as JSON Lines. Returns whether it holds secrets."""
+        from ledger import transfer
+
+        count = self.timeline(at).head
+        rows = progress(self.store.rows(0, count), count, "Exporting")
+        return transfer.write(rows, count, out, players=players)
+
+    def _now(self, number: int) -> Entry:
+        """The present version of an entry, or its own if it is void."""
+        return self.entry(self.timeline().version(self.entry(number).slot) or number)
+
+    def _mark(self, kind: str, fields: Callable[[Timeline], dict[str, Any]]) -> Entry:
+        def record() -> Entry:
+            found = fields(self.timeline())
+            state = self.state(found["returns_to"]) if "returns_to" in found else self._scribe.state
+            entry = self._scribe.write(going_back.mark(kind, state, self.head + 1, **found))
+            self._scribe.settle(state)
+            return entry
+
+        return self.atomically(record)
+
+
+def _backdated(state: State) -> datetime | None:
+    """Noon on the session's date, if the GM is writing it up days later."""
+    if state.session_date and (date.today() - date.fromisoformat(state.session_date)).days > 1:
+        return datetime.fromisoformat(f"{state.session_date}T12:00").astimezone(UTC)
+    return None

@@ -1,0 +1,105 @@
+"""The hash chain, and the stored row that carries one link of it.
+
+A row is lines of bytes: the hash, the public part, and the GM's part if there is one. The GM's
+part is the whole entry, and the public part is what the players' filter leaves of it, so a reader
+decodes one or the other and never merges them.
+"""
+
+import os
+from collections.abc import Iterable, Iterator
+from hashlib import sha256
+
+from msgspec import structs
+
+from ledger import codec
+from ledger.entry import Entry
+from ledger.errors import Damaged
+from ledger.secrets import for_players
+from ledger.store import AMENDMENT, BACK, INSERTED, KEYED, PLAY, REPLACEMENT, REVEAL, Row
+from ledger.table.events import CampaignStarted
+
+ORIGIN = b"0" * 64  # what stands before entry 1
+
+
+def digest(part: bytes) -> bytes:
+    """Of a part's stored bytes, which hold its salt. An absent part has none."""
+    return sha256(part).hexdigest().encode() if part else b""
+
+
+def link(previous: bytes, number: int, public_digest: bytes, gm_digest: bytes) -> bytes:
+    return digest(b"%b,%d,%b,%b" % (previous, number, public_digest, gm_digest))
+
+
+def seal(entry: Entry, previous: bytes) -> Row:
+    """The row that stores `entry` after the one whose hash is `previous`."""
+    known = for_players(entry)
+    public = _salted(known)
+    gm = b"" if known is entry else _salted(entry)
+    stamp = link(previous, entry.number, digest(public), digest(gm))
+    return entry.number, topic(entry), join(stamp, public, gm)
+
+
+def join(stamp: bytes, public: bytes, gm: bytes) -> bytes:
+    return b"\n".join((stamp, public, gm) if gm else (stamp, public))
+
+
+def parts(row: Row) -> tuple[bytes, bytes, bytes]:
+    """Its hash, public part and GM's part."""
+    public, _, gm = row[2][65:].partition(b"\n")
+    return row[2][:64], public, gm
+
+
+def hash_of(row: Row) -> bytes:
+    return row[2][:64]
+
+
+def whole(stored: bytes) -> bytes:
+    """The part that holds everything: the last."""
+    return stored.rpartition(b"\n")[2]
+
+
+def read(row: Row) -> Entry:
+    return codec.entry(row[0], whole(row[2]))
+
+
+def started(first: Row) -> CampaignStarted:
+    """What entry 1 says of the campaign."""
+    for event in read(first).events:
+        if isinstance(event, CampaignStarted):
+            return event
+    raise Damaged("Entry 1 is damaged: it does not start a campaign.", 1)
+
+
+def topic(entry: Entry) -> str:
+    """The label by which the store finds a row without reading it. `verify` checks it."""
+    if entry.returns_to:
+        return f"{BACK}{entry.returns_to}"
+    if entry.revisions:
+        return AMENDMENT
+    if entry.kind == "reveal":
+        return f"{REVEAL}{entry.target}"
+    if entry.replaces:
+        return INSERTED if entry.replaces == entry.number else REPLACEMENT
+    return f"{KEYED}{entry.key}" if entry.key else PLAY
+
+
+def checked(rows: Iterable[Row]) -> Iterator[Row]:
+    """The rows from entry 1 on, each one checked against its hash before it is yielded."""
+    previous = ORIGIN
+    for row in rows:
+        number, _, stored = row
+        public, _, gm = stored[65:].partition(b"\n")
+        previous = link(previous, number, digest(public), digest(gm))
+        if previous != stored[:64]:
+            raise broken(number)
+        yield row
+
+
+def broken(number: int) -> Damaged:
+    return Damaged(
+        f"Entry {number} does not match its hash: it was changed, moved or put in later.", number
+    )
+
+
+def _salted(entry: Entry) -> bytes:
+    return codec.encode(structs.replace(entry, salt=os.urandom(16).hex()))

@@ -1,0 +1,250 @@
+"""Where one command's faces come from: the GM's typing, an entry's record, or the cup."""
+
+from collections import deque
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from msgspec import structs
+
+from ledger.dice.cup import Ask, Cup, check_faces, read_faces
+from ledger.dice.notation import parse
+from ledger.dice.rolls import Source, Throw, die_name
+from ledger.dice.tree import MOST_DICE, pools
+from ledger.errors import Refused, WrongDice
+from ledger.names import counted, fold, listed
+
+# As typed, `["trait=8,3", "wild=2"]` or `"5,6,1"`; or from Python, `[5, 6, 1]` or by group.
+Given = int | str | Sequence[str] | Sequence[int] | Mapping[str, int | Sequence[int]]
+
+
+class Group(NamedTuple):
+    name: str
+    of: str = ""  # the character whose name it is; the record goes by this id
+
+    @property
+    def key(self) -> str:
+        return f"@{self.of}" if self.of else self.name
+
+
+class Typed:
+    """Numbers typed by group. Those without a group go to the first group that has none."""
+
+    def __init__(self, given: Given, option: str) -> None:
+        self.option = option
+        self.unclaimed: dict[str, deque[int]] = {}
+        self.claimed: dict[Group, deque[int]] = {}
+        if isinstance(given, Mapping):
+            given = [
+                f"{group}={faces if isinstance(faces, int) else ','.join(map(str, faces))}"
+                for group, faces in given.items()
+            ]
+        for word in [given] if isinstance(given, str | int) else given:
+            group, _, text = str(word).rpartition("=")
+            if not (numbers := read_faces(text)):
+                raise Refused(f"{option} needs numbers, such as 5,6,1.")
+            self.unclaimed.setdefault(fold(group), deque()).extend(numbers)
+        self.counts = {id(numbers): len(numbers) for numbers in self.unclaimed.values()}
+
+    def names(self, group: Group) -> bool:
+        return group in self.claimed or fold(group.name) in self.unclaimed
+
+    def claim(self, group: Group, *, bare: bool) -> deque[int] | None:
+        if group not in self.claimed:
+            name = fold(group.name) if self.names(group) else ""
+            if name in self.unclaimed and (name or bare):
+                self.claimed[group] = self.unclaimed.pop(name)
+        return self.claimed.get(group)
+
+    def given(self, group: Group) -> int:
+        return self.counts[id(self.claimed[group])]
+
+    def finish(self, asked: Mapping[Group, str]) -> None:
+        groups = listed(f"{group.name} ({formula})" for group, formula in asked.items())
+        for name in self.unclaimed:
+            if not asked:
+                raise WrongDice(f"No dice are thrown here, so leave out {self.option}.", name)
+            fault = f'There is no group "{name}"' if name else f"{self.option} has no group left"
+            raise WrongDice(f"{fault}: this throws {groups}.", name)
+        for group, left in self.claimed.items():
+            if left:
+                what = "result" if self.option == "--result" else "face"
+                hint = f" Name each group as in {group.name}=…: {groups}." if len(asked) > 1 else ""
+                raise WrongDice(
+                    f"Too many {what}s: {group.name} ({asked[group]}) needs "
+                    f"{counted(self.given(group) - len(left), what)}, "
+                    f"not {self.given(group)}.{hint}",
+                    group.name,
+                )
+
+
+class Dice:
+    """The dice of one command. Without a cup it never throws, as in an amendment."""
+
+    def __init__(
+        self,
+        *,
+        faces: Given = (),
+        result: Given = (),
+        cup: Cup | None = None,
+        ask: Ask | None = None,
+        recorded: Iterable[Throw] = (),
+        added: Given = (),
+        heirlooms: Mapping[str, Throw] | None = None,
+    ) -> None:
+        self.faces = Typed(faces, "--faces")
+        self.results = Typed(result, "--result")
+        self.added = Typed(added, "add-faces")
+        self.cup, self.ask = cup, ask
+        self.heirlooms = heirlooms or {}
+        self.asked: dict[Group, str] = {}
+        self.recorded: dict[str, deque[Throw]] = {}
+        for throw in recorded:
+            if throw.faces or throw.called:
+                self.recorded.setdefault(Group(throw.group, throw.of).key, deque()).append(throw)
+
+    def called(self, group: Group, formula: str) -> int | None:
+        """The total that the player called for this group, if they did."""
+        results = self.results.claim(group, bare=not self.faces.names(group))
+        if results is not None:
+            self.asked[group] = formula
+            self.recorded.pop(group.key, None)
+            if self.faces.names(group):
+                raise Refused(f"Give {group.name} either --faces or --result, not both.")
+            if not results:
+                raise WrongDice(f"{group.name} is thrown again: add its --result.", group.name)
+            return results.popleft()
+        earlier = self.recorded.get(group.key)
+        if not earlier or not earlier[0].called or self._typed(group) is not None:
+            return None
+        self.asked[group] = formula
+        if earlier[0].formula != formula:
+            raise WrongDice(
+                f"{group.name} is now {formula}, but its result was called for "
+                f"{earlier[0].formula}.",
+                group.name,
+            )
+        return earlier.popleft().total
+
+    def hand(self, group: Group, formula: str, shared: str) -> "Hand":
+        self.asked[group] = formula
+        if (typed := self._typed(group)) is not None:
+            self.recorded.pop(group.key, None)
+            return Hand(self, group, formula, typed=typed)
+        earlier = self.recorded.get(group.key)
+        record = earlier.popleft() if earlier else self.heirlooms.get(shared)
+        return Hand(self, group, formula, record=record, typed=self.added.claim(group, bare=True))
+
+    def has(self, group: Group) -> bool:
+        """Whether the GM named this group, or the record holds it."""
+        named = self.faces.names(group) or self.results.names(group)
+        return named or bool(self.recorded.get(group.key))
+
+    def finish(self) -> list[Throw]:
+        """Refuse what was typed and not used. Returns recorded dice that nothing needed."""
+        for typed in (self.faces, self.results, self.added):
+            typed.finish(self.asked)
+        return [throw for throws in self.recorded.values() for throw in throws]
+
+    def _typed(self, group: Group) -> deque[int] | None:
+        return self.faces.claim(group, bare=True)
+
+
+class Hand:
+    """One group of dice while it is being thrown."""
+
+    def __init__(
+        self,
+        dice: Dice,
+        group: Group,
+        formula: str,
+        *,
+        typed: deque[int] | None = None,
+        record: Throw | None = None,
+    ) -> None:
+        self.dice, self.group, self.formula = dice, group, formula
+        self.typed, self.record = typed, record
+        self.asking = dice.ask
+        self.source: Source = record.source if record else "typed"
+        self.sides: list[int] = []
+        self.faces: list[int] = []
+        self.dropped: list[int] = []
+
+    def draw(self, sides: int, count: int) -> range:
+        """Throw more dice; returns their positions in `faces`."""
+        start = len(self.faces)
+        if start + count > MOST_DICE:
+            raise Refused(f"A roll has at most {MOST_DICE:,} dice, explosions included.")
+        faces = self._recorded(sides, start, count)
+        if len(faces) < count:
+            faces += self._fresh(sides, count - len(faces), start + count)
+        self.sides += [sides] * count
+        self.faces += faces
+        return range(start, start + count)
+
+    def close(self, total: int, shared: str) -> Throw:
+        recorded = len(self.record.faces) if self.record else 0
+        if len(self.faces) < recorded:
+            raise self._other_dice()
+        throw = Throw(
+            group="" if self.group.of else self.group.name,
+            of=self.group.of,
+            formula=self.formula,
+            source=self.source,
+            total=total,
+            sides=self.sides,
+            faces=self.faces,
+            dropped=sorted(self.dropped),
+            typed_from=self.record.typed_from if self.record else None,
+            shared=shared,
+        )
+        if 0 < recorded < len(self.faces) and self.source != "typed" and throw.typed_from is None:
+            return structs.replace(throw, typed_from=recorded)
+        return throw
+
+    def _recorded(self, sides: int, start: int, count: int) -> list[int]:
+        if not self.record:
+            return []
+        if any(other != sides for other in self.record.sides[start : start + count]):
+            raise self._other_dice()
+        return self.record.faces[start : start + count]
+
+    def _fresh(self, sides: int, count: int, needed: int) -> list[int]:
+        name, cup = self.group.name, self.dice.cup
+        if self.typed is not None:
+            if len(self.typed) < count:
+                given = needed - count + len(self.typed)
+                fewest = sum(pool.count for pool in pools(parse(self.formula)))
+                raise WrongDice(
+                    f"Too few faces: {name} ({self.formula}) needs "
+                    f"{counted(max(needed, fewest), 'face')}, not {given}. "
+                    f"The next is a {die_name(sides)}.",
+                    name,
+                )
+            faces = [self.typed.popleft() for _ in range(count)]
+            try:
+                check_faces(faces, sides)
+            except Refused as impossible:
+                raise WrongDice(f"{name} ({self.formula}): {impossible}", name) from None
+            return faces
+        if self.record:
+            raise self._other_dice(short=True)
+        if cup is None:
+            raise WrongDice(
+                f"It needs faces for {name} ({self.formula}), and an amendment never throws dice.",
+                name,
+            )
+        if self.asking:
+            if faces := cup.ask(self.asking, name, sides, count, more=bool(self.faces)):
+                return faces
+            self.asking = None
+        self.source = "software"
+        return cup.throw(self.group.key, sides, count)
+
+    def _other_dice(self, *, short: bool = False) -> WrongDice:
+        assert self.record
+        return WrongDice(
+            f"It now needs {self.formula} for {self.group.name}, "
+            f"but {self.record.formula} {self.record.shown()} was thrown.",
+            self.group.name,
+            short=short,
+        )

@@ -1,0 +1,119 @@
+"""Working out an expression, die by die."""
+
+from msgspec import structs
+
+from ledger.dice.notation import parse
+from ledger.dice.rolls import Throw
+from ledger.dice.source import Dice, Group, Hand
+from ledger.dice.tree import (
+    ENDLESS,
+    MOST_DICE,
+    OPERATIONS,
+    Node,
+    Number,
+    Operation,
+    Pool,
+    Trait,
+    Wrapped,
+    bounds,
+    pools,
+)
+from ledger.errors import Refused, WrongDice
+
+
+def roll(
+    dice: Dice,
+    group: Group,
+    formula: str,
+    *,
+    between: tuple[int, int] | None = None,
+    shared: str = "",
+) -> tuple[int, list[Throw]]:
+    """The total, and the groups thrown for it. A called result must lie `between` its bounds."""
+    node = parse(formula)
+    count = sum(pool.count for pool in pools(node))
+    if count and (called := dice.called(group, formula)) is not None:
+        low, high = between or bounds(node)
+        if not max(low, -ENDLESS) <= called <= min(high, ENDLESS):
+            limit = f"at least {low}" if called < low else f"at most {min(high, ENDLESS)}"
+            raise WrongDice(f"{formula} cannot give {called}: it gives {limit}.", group.name)
+        return called, [
+            Throw(
+                group="" if group.of else group.name,
+                of=group.of,
+                formula=formula,
+                source="typed",
+                total=called,
+                called=True,
+                unrecorded=count,
+                shared=shared,
+            )
+        ]
+    rolling = _Rolling(dice, group, formula, shared)
+    total = rolling.value(node)
+    throws = ([rolling.hand.close(total, shared)] if rolling.hand else []) + rolling.traits
+    if sum(len(throw.faces) for throw in throws) > MOST_DICE:
+        raise Refused(f"A roll has at most {MOST_DICE:,} dice, explosions included.")
+    return total, throws
+
+
+def discarded(throw: Throw) -> Throw:
+    """The same throw, with none of its dice kept."""
+    return structs.replace(throw, dropped=list(range(len(throw.faces))))
+
+
+class _Rolling:
+    def __init__(self, dice: Dice, group: Group, formula: str, shared: str) -> None:
+        self.dice, self.group, self.formula, self.shared = dice, group, formula, shared
+        self.hand: Hand | None = None
+        self.traits: list[Throw] = []
+
+    def value(self, node: Node) -> int:
+        match node:
+            case Number():
+                return node.value
+            case Wrapped():
+                return node.factor * self.value(node.inner)
+            case Pool():
+                return self.pool(node) if node.count else 0
+            case Trait():
+                return self.trait(node)
+            case Operation():
+                left, right = self.value(node.left), self.value(node.right)
+                if node.sign == "/" and not right:
+                    raise Refused(f"{self.formula} divides by zero.")
+                if abs(total := OPERATIONS[node.sign](left, right)) > ENDLESS:
+                    raise Refused(f"A total is at most {ENDLESS:,}.")
+                return total
+
+    def trait(self, node: Trait) -> int:
+        pair = [
+            roll(self.dice, Group(name), str(pool))[1][0] for name, pool in node.pools().items()
+        ]
+        best = max(pair, key=lambda throw: throw.result)
+        self.traits += [throw if throw is best else discarded(throw) for throw in pair]
+        return best.result
+
+    def pool(self, pool: Pool) -> int:
+        hand = self.hand = self.hand or self.dice.hand(self.group, self.formula, self.shared)
+        dice: list[list[int]] = []  # each die's positions in the hand; several if it compounds
+        wave: list[tuple[list[int], bool]] = [([], False) for _ in range(pool.count)]
+        while wave:  # the first dice, then the extra ones that they call for, and so on
+            thrown, wave = zip(wave, hand.draw(pool.sides, len(wave)), strict=True), []
+            for (die, rerolled), position in thrown:
+                face = hand.faces[position]
+                if pool.reroll and face in pool.reroll and (pool.again or not rerolled):
+                    hand.dropped.append(position)
+                    wave.append((die, True))
+                    continue
+                if not die:
+                    dice.append(die)
+                die.append(position)
+                if pool.explode and face in pool.explode:
+                    wave.append((die if pool.compound else [], False))
+        ranked = sorted((sum(pool.clamp(hand.faces[at]) for at in die), die) for die in dice)
+        kept = pool.kept(len(ranked))
+        hand.dropped += [
+            at for rank, (_, die) in enumerate(ranked) if rank not in kept for at in die
+        ]
+        return sum(pool.score(ranked[rank][0]) for rank in kept)

@@ -1,0 +1,173 @@
+"""A dice expression, once read. `str` spells it as it was understood."""
+
+import operator
+from collections.abc import Callable, Iterator
+
+from msgspec import Struct
+
+from ledger.dice.rolls import die_name, faces_of
+
+MOST_DICE = 1000
+ENDLESS = 10**15  # no total passes this, in either direction
+
+OPERATIONS: dict[str, Callable[[int, int], int]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.floordiv,
+    "min": min,
+    "max": max,
+}
+
+
+class Faces(Struct, frozen=True):
+    """The faces that a rule applies to: `>=5`."""
+
+    sign: str
+    number: int
+
+    def __contains__(self, face: int) -> bool:
+        if self.sign == "=":
+            return face == self.number
+        return face >= self.number if self.sign == ">=" else face <= self.number
+
+    def among(self, faces: range) -> range:
+        low = faces.start if self.sign == "<=" else max(faces.start, self.number)
+        return range(low, faces.stop if self.sign == ">=" else min(faces.stop, self.number + 1))
+
+    def __str__(self) -> str:
+        return f"{self.sign}{self.number}"
+
+
+class Number(Struct, frozen=True):
+    value: int
+
+    def __str__(self) -> str:
+        return str(self.value)
+
+
+class Pool(Struct, frozen=True):
+    """Like dice. However they are written, the rules apply in the order of these fields."""
+
+    count: int
+    sides: int
+    reroll: Faces | None = None
+    again: bool = False  # reroll repeatedly
+    explode: Faces | None = None
+    compound: bool = False
+    least: int | None = None
+    most: int | None = None
+    keeps: tuple[tuple[str, int], ...] = ()  # ("kh", 3), ("dl", 1)
+    success: Faces | None = None
+
+    def clamp(self, face: int) -> int:
+        face = face if self.least is None else max(face, self.least)
+        return face if self.most is None else min(face, self.most)
+
+    def kept(self, dice: int) -> range:
+        """Which of that many dice count, by rank from the lowest."""
+        ranks = range(dice)
+        for rule, count in self.keeps:
+            cut = count if rule in ("kl", "dl") else max(len(ranks) - count, 0)
+            ranks = ranks[:cut] if rule in ("kl", "dh") else ranks[cut:]
+        return ranks
+
+    def score(self, value: int) -> int:
+        return value if self.success is None else int(value in self.success)
+
+    def __str__(self) -> str:
+        text = f"{self.count}{die_name(self.sides)}"
+        if self.reroll:
+            text += ("rr" if self.again else "ro") + str(self.reroll).removeprefix("=")
+        if self.explode:
+            usual = self.explode == Faces("=", faces_of(self.sides)[-1])
+            text += ("!!" if self.compound else "!") + ("" if usual else str(self.explode))
+        text += "" if self.least is None else f"min{self.least}"
+        text += "" if self.most is None else f"max{self.most}"
+        text += "".join(f"{rule}{count}" for rule, count in self.keeps)
+        if self.success:
+            text += ("cs" if text.endswith("!") else "") + str(self.success)
+        return text
+
+
+class Trait(Struct, frozen=True):
+    """A Savage Worlds trait die and its wild die. Both explode, and the better counts."""
+
+    sides: int
+    wild: int = 6
+
+    def pools(self) -> dict[str, Pool]:
+        return {
+            group: Pool(1, sides, explode=Faces("=", sides))
+            for group, sides in (("trait", self.sides), ("wild", self.wild))
+        }
+
+    def __str__(self) -> str:
+        return f"s{self.sides}" + ("" if self.wild == 6 else f"w{self.wild}")
+
+
+class Operation(Struct, frozen=True):
+    sign: str
+    left: "Node"
+    right: "Node"
+
+    def __str__(self) -> str:
+        if self.sign in ("min", "max"):
+            return f"{self.sign}({self.left},{self.right})"
+        return f"{self.left}{self.sign}{self.right}"
+
+
+class Wrapped(Struct, frozen=True):
+    """An expression with a minus before it, brackets around it or a label after it."""
+
+    before: str
+    inner: "Node"
+    after: str
+
+    @property
+    def factor(self) -> int:
+        return -1 if self.before == "-" else 1
+
+    def __str__(self) -> str:
+        return f"{self.before}{self.inner}{self.after}"
+
+
+Node = Number | Pool | Trait | Operation | Wrapped
+
+
+def pools(node: Node) -> Iterator[Pool]:
+    match node:
+        case Pool():
+            yield node
+        case Trait():
+            yield from node.pools().values()
+        case Operation():
+            yield from pools(node.left)
+            yield from pools(node.right)
+        case Wrapped():
+            yield from pools(node.inner)
+
+
+def bounds(node: Node) -> tuple[int, int]:
+    """No total lies outside these."""
+    match node:
+        case Number():
+            return node.value, node.value
+        case Trait():
+            return 1, ENDLESS
+        case Wrapped():
+            ends = [end * node.factor for end in bounds(node.inner)]
+        case Pool():
+            faces = faces_of(node.sides)
+            low, high = (0, 1) if node.success else (node.clamp(faces[0]), node.clamp(faces[-1]))
+            fewest = len(node.kept(node.count))
+            most = len(node.kept(MOST_DICE)) if node.explode and not node.compound else fewest
+            if node.compound and not node.success:
+                most *= MOST_DICE
+            ends = [face * dice for face in (low, high) for dice in (fewest, most)]
+        case Operation():
+            right = list(bounds(node.right))
+            if node.sign == "/":
+                right = [end for end in (*right, -1, 1) if end and right[0] <= end <= right[1]]
+            ends = [OPERATIONS[node.sign](a, b) for a in bounds(node.left) for b in right] or [0]
+    return min(ends), max(ends)

@@ -1,0 +1,21 @@
+"""Long Actions in 'Verses, by K. N. Brindle."""
+
+from ledger.game import Game, Setting, Topic
+from ledger.games.verses import events, expiry
+from ledger.games.verses.sheet import VersesSheet
+from ledger.table.events import TimePassed, TimeSpent
+
+GAME = Game(
+    name="verses",
+    title="'Verses",
+    package=__name__,
+    sheet=VersesSheet,
+    events=(events,),
+    topics={"verses": Topic("'Verses: Long Actions, tests and health.", ("long_actions", "fast"))},
+    settings={
+        "verses.margin": Setting(
+            ("inclusive", "excess"), "Whether meeting the target exactly is a margin of 1, or of 0."
+        )
+    },
+    reactions={TimePassed: expiry.for_everyone, TimeSpent: expiry.for_the_actor},
+)

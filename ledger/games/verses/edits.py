@@ -1,0 +1,109 @@
+"""Reading `KEY=VALUE` onto a 'Verses sheet."""
+
+from ledger.clock import DAY, when
+from ledger.errors import Refused
+from ledger.games.verses import reserves
+from ledger.games.verses.events import ReserveEnded, ReserveGranted
+from ledger.games.verses.expiry import own_time
+from ledger.games.verses.sheet import Reserve, Skill, VersesSheet, attribute, dice
+from ledger.names import checked_name, exactly, listed
+from ledger.table.editing import Change, Editor
+
+MOST_DICE = 1000
+
+
+def read(editor: Editor[VersesSheet], change: Change) -> None:
+    sheet = editor.sheet
+    if change.field == "hp" and change.sign != "=":
+        editor.count(change, 0, sheet.max_hp, clamp=True)
+    elif change.field in ("hp", "max_hp", "ad", "bound"):
+        editor.count(change)
+    elif change.field == "contacts":
+        contacts = {name: sheet.contacts.get(name, 1) for name in change.names([*sheet.contacts])}
+        editor.set("contacts", contacts, f"Contacts: {listed(contacts) or 'none'}")
+    elif name := change.under("contact"):
+        name = exactly(name, sheet.contacts) or name
+        level = change.number(sheet.contacts.get(name, 0))
+        editor.set("contacts", level or None, f"Contact: {name} {level}", key=name)
+    elif name := change.under("reserve"):
+        _reserve(editor, name, change)
+    elif change.field == "reserves":
+        if change.text:
+            raise Refused("Set one reserve as reserve:NAME=N, or clear them all with reserves=.")
+        for held in sheet.reserves:
+            _end(editor, held)
+    elif name := attribute(change.key):
+        before = sheet.attributes.get(name)
+        value = change.number(before or 0, 0, MOST_DICE)
+        editor.set("attributes", value, editor.echo(name, before, value), key=name)
+    else:
+        _skill_or_ability(editor, change)
+
+
+def settle(editor: Editor[VersesSheet]) -> None:
+    sheet, given = editor.sheet, editor.given
+    if "hp" in given and "max_hp" not in given and not sheet.max_hp:
+        editor.set("max_hp", sheet.hp)
+    elif "max_hp" in given and "hp" not in given and (editor.new or sheet.hp > sheet.max_hp):
+        editor.set("hp", sheet.max_hp, f"hp {sheet.max_hp}")
+    if sheet.hp > sheet.max_hp:
+        raise Refused(f"hp cannot be {sheet.hp}, above max_hp {sheet.max_hp}. Set max_hp too.")
+    if sheet.bound > sheet.ad:
+        raise Refused(f"{sheet.bound} Action Dice cannot be bound when there are {sheet.ad}.")
+
+    for name, skill in list(sheet.skills.items()):
+        defaults = [_default(sheet, name, typed) for typed in skill.defaults]
+        if defaults != skill.defaults:
+            editor.set("skills", Skill(skill.dice, defaults), key=name)
+    for name, skill in sheet.skills.items():
+        if any(name in sheet.chain(default) for default in skill.defaults):
+            raise Refused(f"{name} would default to itself, by way of {listed(skill.defaults)}.")
+
+
+def _skill_or_ability(editor: Editor[VersesSheet], change: Change) -> None:
+    sheet = editor.sheet
+    known = exactly(change.key, [*sheet.skills, *sheet.abilities])
+    name = known or change.key
+    if not known and (change.sign != "=" or not change.text):
+        raise Refused(f"{editor.character.name} has no {name}. To add it, write {name}=N.")
+    if not change.text:
+        field = "skills" if name in sheet.skills else "abilities"
+        editor.set(field, None, f"{name} removed", key=name)
+        return
+    amount, colon, typed = change.text.partition(":")
+    count = change._replace(text=amount.strip()).number(sheet.allocation(name), 0, MOST_DICE)
+    if not colon and name not in sheet.skills:
+        editor.set("abilities", count, f"Ability {name} {count}", key=name)
+        return
+    if colon:
+        words = [checked_name(word) for word in typed.replace("+", ",").split(",") if word.strip()]
+        defaults = [attribute(word) or word for word in words]
+    else:
+        defaults = sheet.skills[name].defaults
+    if name in sheet.abilities:
+        editor.set("abilities", None, key=name)
+    echo = f"Skill {name} {count or 'unallocated'}, defaults to {listed(defaults) or 'nothing'}"
+    editor.set("skills", Skill(count, defaults), echo, key=name)
+
+
+def _default(sheet: VersesSheet, skill: str, typed: str) -> str:
+    if found := exactly(typed, sheet.traits()):
+        return found
+    raise Refused(f'{skill} defaults to "{typed}", which is not {listed(sheet.traits(), "or")}.')
+
+
+def _reserve(editor: Editor[VersesSheet], typed: str, change: Change) -> None:
+    table, owner = editor.table, editor.character
+    purpose, name = reserves.identify(table, editor.sheet, typed)
+    held = editor.sheet.reserve(purpose, name)
+    if count := change.number(held.dice if held else 0, 0, MOST_DICE):
+        expires = held.expires if held else own_time(table, owner) + DAY
+        line = f"{dice(count)} in reserve for {name} until {when(expires)}."
+        table.emit(ReserveGranted(owner.id, purpose, name, count, expires, by_gm=True), line)
+    elif held:
+        _end(editor, held)
+
+
+def _end(editor: Editor[VersesSheet], held: Reserve) -> None:
+    event = ReserveEnded(editor.character.id, held.purpose, held.name, held.dice)
+    editor.table.emit(event, f"The reserve of {held} is gone.")

@@ -1,0 +1,32 @@
+"""A reserve lasts one full day, by its owner's own time."""
+
+from typing import TYPE_CHECKING
+
+from ledger.games.verses.events import ReserveExpired
+from ledger.games.verses.sheet import VersesSheet
+from ledger.state import Character
+from ledger.table.events import TimePassed, TimeSpent
+
+if TYPE_CHECKING:
+    from ledger.judging import Table
+
+
+def own_time(table: "Table", someone: Character) -> int:
+    return max(table.state.clock, someone.busy_until)
+
+
+def expire(table: "Table", someone: Character) -> None:
+    sheet = someone.sheet(VersesSheet)
+    for held in sheet.reserves if sheet else ():
+        if held.expires <= own_time(table, someone):
+            event = ReserveExpired(someone.id, held.purpose, held.name, held.dice)
+            table.emit(event, f"{someone.name}'s reserve of {held} expires.")
+
+
+def for_everyone(table: "Table", _: TimePassed) -> None:
+    for someone in table.state.characters.values():
+        expire(table, someone)
+
+
+def for_the_actor(table: "Table", spent: TimeSpent) -> None:
+    expire(table, table.state.characters[spent.who])

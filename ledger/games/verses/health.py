@@ -1,0 +1,20 @@
+"""Health stays within 0 and its maximum."""
+
+from ledger.games.verses.events import HealthLost, HealthRecovered
+from ledger.games.verses.sheet import VersesSheet
+from ledger.judging import Table
+from ledger.state import Character
+
+
+def heal(table: Table, someone: Character, amount: int) -> None:
+    sheet = table.sheet(someone, VersesSheet)
+    hp = min(sheet.hp + amount, sheet.max_hp)
+    line = f"Health {sheet.hp} → {hp} of {sheet.max_hp}."
+    table.emit(HealthRecovered(someone.id, hp - sheet.hp, hp), line)
+
+
+def hurt(table: Table, someone: Character, amount: int) -> None:
+    sheet = table.sheet(someone, VersesSheet)
+    hp = max(sheet.hp - amount, 0)
+    line = f"Health {sheet.hp} → {hp} of {sheet.max_hp}."
+    table.emit(HealthLost(someone.id, sheet.hp - hp, hp), line)

@@ -1,0 +1,76 @@
+"""Holding dice in reserve, and spending them."""
+
+import re
+from collections.abc import Collection
+from typing import get_args
+
+from ledger.clock import DAY, when
+from ledger.errors import Refused
+from ledger.games.verses.events import ReserveGranted, ReserveReplaced, ReserveSpent
+from ledger.games.verses.expiry import expire, own_time
+from ledger.games.verses.sheet import Purpose, VersesSheet, dice
+from ledger.judging import Table
+from ledger.names import checked_name, exactly, fold, listed
+from ledger.state import Character
+
+PURPOSES: dict[str, Purpose] = {purpose: purpose for purpose in get_args(Purpose)}
+
+
+def hold(
+    table: Table, owner: Character, purpose: Purpose, name: str, margin: int, end: int
+) -> None:
+    """The margin replaces what was held, even if it is nothing. There is one Observe reserve."""
+    sheet = table.sheet(owner, VersesSheet)
+    for held in sheet.reserves:
+        if held.purpose == purpose and (purpose == "subject" or fold(held.name) == fold(name)):
+            event = ReserveReplaced(owner.id, purpose, held.name, held.dice)
+            table.emit(event, f"The earlier reserve of {held} is gone.")
+    if margin:
+        what = f" for {name}" if table.secret or purpose == "hold" else ""
+        line = f"{dice(margin)} in reserve{what} until {when(end + DAY)}."
+        table.emit(ReserveGranted(owner.id, purpose, name, margin, end + DAY), line)
+        expire(table, owner)  # someone else's work may come too late for its owner
+
+
+def spend(table: Table, owner: Character, typed: str, using: Collection[str]) -> tuple[str, int]:
+    """Spend `NAME=N`, or all of `NAME`, on a test that uses those traits."""
+    sheet = table.sheet(owner, VersesSheet)
+    label, equals, count = typed.rpartition("=")
+    if equals and not re.fullmatch(r" *0*[1-9][0-9]{0,5} *", count):
+        raise Refused(f'Write --reserve as NAME=N, where N is 1 or more, not "{typed[:80]}".')
+    purpose, name = identify(table, sheet, label if equals else typed)
+    held = sheet.reserve(purpose, name)
+    name, there = (held.name, held.dice) if held else (name, 0)
+    wanted = int(count) if equals else there or 1
+
+    holds = listed(map(str, sheet.reserves)) or "no reserve"
+    shortfall = f"{owner.name} needs {dice(wanted)} in reserve for {name}, but holds {holds}."
+    if not table.require(wanted <= there, f"verses.reserve:{fold(name)}", shortfall):
+        expires = held.expires if held else own_time(table, owner) + DAY
+        line = f"The GM grants {dice(wanted - there)} for {name}."
+        table.emit(ReserveGranted(owner.id, purpose, name, wanted, expires, by_gm=True), line)
+        there = wanted
+    table.require(
+        purpose != "skill" or exactly(name, using),
+        "verses.practised-skill",
+        f"A practice reserve serves only a test that uses its skill, and this does not use {name}.",
+    )
+    left = there - wanted
+    line = f"Spent {dice(wanted)} of the {name} reserve; {left or 'none'} left."
+    table.emit(ReserveSpent(owner.id, purpose, name, wanted, left), line)
+    return f"{name} reserve", wanted
+
+
+def identify(table: Table, sheet: VersesSheet, typed: str) -> tuple[Purpose, str]:
+    """Which reserve is meant. It never matches by prefix; `item:` and the like settle a clash."""
+    prefix, colon, rest = typed.partition(":")
+    if colon and fold(prefix) in PURPOSES:
+        return PURPOSES[fold(prefix)], checked_name(rest)
+    name = checked_name(typed)
+    held = [purpose for purpose in PURPOSES.values() if sheet.reserve(purpose, name)]
+    likely = held or ["skill" if exactly(name, sheet.skills) else "item"]
+    purpose = table.assume(f"reserve:{fold(name)}", likely[0] if len(likely) == 1 else "")
+    if purpose not in PURPOSES:
+        choices = listed((f"{purpose}:{name}" for purpose in held), "or")
+        raise Refused(f'Several reserves are called "{name}". Write {choices}.')
+    return PURPOSES[purpose], name

@@ -1,0 +1,122 @@
+"""The table as it stands at one point. It holds no history, so its size follows the cast."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar, Generic, Self
+
+from msgspec import Struct, field, structs
+from typing_extensions import TypeVar
+
+from ledger.errors import UnknownName
+from ledger.names import fold, pick
+
+Row = tuple[str, str]  # a label and its text, for people to read
+
+
+class Sheet(Struct, tag_field="type", tag=True, omit_defaults=True, forbid_unknown_fields=True):
+    """One character in one game. Every field has a default."""
+
+    game: ClassVar[str]
+
+    def view(self) -> dict[str, Any]:
+        """The sheet as JSON, sharing nothing with it. `why` and `diff` compare these.
+
+        In a list of objects, the first value of each names it.
+        """
+        raise NotImplementedError
+
+    def rows(self) -> list[Row]:
+        """The sheet as a GM reads it."""
+        raise NotImplementedError
+
+    def glance(self) -> str:
+        """What matters most, in one line of the party's list."""
+        raise NotImplementedError
+
+    def pattern(self) -> Self:
+        """What `character add --like` copies."""
+        return self
+
+    def words(self) -> dict[str, list[str]]:
+        """Names to complete, by the `suggest` of a command's field: `trait`, `reserve`."""
+        return {}
+
+
+class Board(Struct, tag_field="type", tag=True, omit_defaults=True, forbid_unknown_fields=True):
+    """What lies on the table for all to see: an encounter, the chases, a downtime."""
+
+    name: ClassVar[str]
+
+    def view(self) -> dict[str, Any]:
+        """The board as JSON, for `diff`. See `Sheet.view`."""
+        raise NotImplementedError
+
+    def words(self) -> dict[str, list[str]]:
+        """Names to complete. See `Sheet.words`."""
+        return {}
+
+
+S = TypeVar("S", default=Sheet)
+B = TypeVar("B", default=Board)
+SomeSheet = TypeVar("SomeSheet", bound=Sheet)
+SomeBoard = TypeVar("SomeBoard", bound=Board)
+
+
+class Character(Struct, Generic[S], omit_defaults=True, forbid_unknown_fields=True):
+    id: str
+    name: str
+    npc: bool = False
+    player: str = ""
+    retired: bool = False
+    busy_until: int = 0
+    items: dict[str, int] = field(default_factory=dict)
+    sheets: dict[str, S] = field(default_factory=dict)
+
+    def sheet(self, kind: type[SomeSheet]) -> SomeSheet | None:
+        found = self.sheets.get(kind.game)
+        return found if isinstance(found, kind) else None
+
+
+class State(Struct, Generic[S, B], omit_defaults=True, forbid_unknown_fields=True):
+    campaign: str = ""
+    title: str = ""
+    clock: int = 0
+    session: int = 0  # the latest one begun
+    in_session: bool = False
+    session_title: str = ""
+    session_date: str = ""
+    settings: dict[str, str] = field(default_factory=dict)
+    characters: dict[str, Character[S]] = field(default_factory=dict)
+    boards: dict[str, B] = field(default_factory=dict)
+
+    def board(self, kind: type[SomeBoard]) -> SomeBoard:
+        """That board; an empty one if nothing has been put on it."""
+        found = self.boards.get(kind.name)
+        return found if isinstance(found, kind) else kind()
+
+    def cast(self) -> list[Character[S]]:
+        """Everyone who has not retired."""
+        return [someone for someone in self.characters.values() if not someone.retired]
+
+    def named(self, typed: str) -> Character[S] | None:
+        """Who has exactly that name: the one still playing, else the latest to retire."""
+        wanted = fold(typed)
+        found = [someone for someone in self.characters.values() if fold(someone.name) == wanted]
+        return max(reversed(found), key=lambda someone: not someone.retired, default=None)
+
+    def find(self, typed: str) -> Character[S]:
+        """Who is meant by a name or a prefix. The retired come last."""
+        if someone := self.named(typed):
+            return someone
+        try:
+            return self.characters[pick(typed, _names(self.cast()), "character")]
+        except UnknownName:
+            return self.characters[pick(typed, _names([*self.characters.values()]), "character")]
+
+    def for_players(self) -> Self:
+        """The same table, without the NPCs' sheets."""
+        known = {id: someone for id, someone in self.characters.items() if not someone.npc}
+        return structs.replace(self, characters=known)
+
+
+def _names(characters: list[Character[Any]]) -> Mapping[str, str]:
+    return {someone.id: someone.name for someone in characters}

@@ -1,0 +1,34 @@
+"""Append-only rows, kept by eventsourcing's recorders: one stream, one stored event per entry."""
+
+from ledger.store.base import (
+    AMENDMENT,
+    BACK,
+    INSERTED,
+    KEYED,
+    MARK,
+    PLAY,
+    REPLACEMENT,
+    REVEAL,
+    Row,
+    Store,
+)
+from ledger.store.locations import Location, creating, is_server, open_store
+from ledger.store.sqlite import is_campaign_file
+
+__all__ = [
+    "AMENDMENT",
+    "BACK",
+    "INSERTED",
+    "KEYED",
+    "MARK",
+    "PLAY",
+    "REPLACEMENT",
+    "REVEAL",
+    "Location",
+    "Row",
+    "Store",
+    "creating",
+    "is_campaign_file",
+    "is_server",
+    "open_store",
+]

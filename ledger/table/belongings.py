@@ -1,0 +1,59 @@
+"""Loot, money and experience: anything that is only counted."""
+
+from ledger.command import Command, Name, Positive, arg, opt
+from ledger.errors import Refused
+from ledger.judging import Table
+from ledger.names import exactly
+from ledger.state import Character
+from ledger.table.events import ItemGained, ItemLost
+
+
+class Give(Command):
+    """Give a character loot, money or experience.
+
+    Example: give Jaye gold 30
+    """
+
+    kind = "give"
+    name: Name = arg("Who gets it.", suggest="character")
+    item: Name = arg("What they get.", suggest="item")
+    count: Positive = arg("How many.", 1)
+    from_: Name | None = opt("Who hands it over.", None, suggest="character")
+
+    def decide(self, table: Table) -> None:
+        someone, item, source = table.actor(self.name), self.item, ""
+        if self.from_:
+            giver = table.character(self.from_, retired=True)
+            if giver is someone:
+                raise Refused(f"{someone.name} cannot be both the giver and the receiver.")
+            item, source = _lose(table, giver, item, self.count), f" from {giver.name}"
+        item = exactly(item, someone.items) or item
+        held = someone.items.get(item, 0) + self.count
+        table.say(f"{someone.name} gets {self.count:,} {item}{source}.")
+        table.emit(ItemGained(someone.id, item, self.count, held), f"Now {held:,} {item}.")
+
+
+class Take(Command):
+    """Take something from a character.
+
+    Example: take Jaye gold 5
+    """
+
+    kind = "take"
+    name: Name = arg("Who loses it.", suggest="character")
+    item: Name = arg("What they lose.", suggest="item")
+    count: Positive = arg("How many.", 1)
+
+    def decide(self, table: Table) -> None:
+        someone = table.actor(self.name, retired=True)
+        item = _lose(table, someone, self.item, self.count)
+        table.say(f"{someone.name} parts with {self.count:,} {item}.")
+
+
+def _lose(table: Table, someone: Character, typed: str, count: int) -> str:
+    item = table.find("item", typed, list(someone.items), of=someone, otherwise=typed)
+    held = someone.items.get(item, 0)
+    table.require(held >= count, "enough", f"{someone.name} has {held:,} {item}, not {count:,}.")
+    left = max(held - count, 0)
+    table.emit(ItemLost(someone.id, item, held - left, left), f"{left:,} {item} left.")
+    return item

@@ -1,0 +1,186 @@
+"""Adding, changing and retiring characters."""
+
+from msgspec import structs
+
+from ledger import catalog
+from ledger.clock import minutes, when
+from ledger.command import Command, Name, arg, opt
+from ledger.errors import Refused
+from ledger.events import CharacterEvent
+from ledger.judging import Table
+from ledger.names import checked_name, exactly, listed
+from ledger.state import Character, Sheet
+from ledger.table import events
+from ledger.table.editing import Change, Editor
+
+
+class AddCharacter(Command):
+    """Add a character, with a sheet in one game or none. Adding an NPC is secret.
+
+    Example: character add Mince --game verses SMR=2 Stealth=2:PRW hp=8
+    """
+
+    kind = "character.add"
+    name: Name = arg("Their name.")
+    values: list[str] = arg("KEY=VALUE for each thing on the sheet; see the game's page.", [])
+    game: Name | None = opt("The game whose sheet they get.", None, suggest="game")
+    npc: bool = opt("The GM plays them, and players never see their sheet.", False)
+    player: Name | None = opt("Who plays them.", None)
+    like: Name | None = opt("Start from this character's sheets.", None, suggest="character")
+
+    def decide(self, table: Table) -> None:
+        _must_be_free(table, self.name)
+        model = table.character(self.like, retired=True) if self.like else None
+        changes = [Change.read(word) for word in self.values]
+        npc = self.npc or bool(model and model.npc and not self.player)
+        npc = next((change.flag() for change in changes if change.field == "npc"), npc)
+        table.secret |= npc or bool(model and model.npc)
+        id = table.new_id()
+        table.emit(events.CharacterAdded(id, self.name, npc, self.player or ""))
+        table.credit(id, self.name)
+        someone = table.state.characters[id]
+        for sheet in model.sheets.values() if model else ():
+            _copy(table, someone, sheet.pattern())
+        _edit(table, someone, self.game, changes)
+        role = " as an NPC" if npc else f", played by {self.player}" if self.player else ""
+        games = listed(catalog.games()[game].title for game in someone.sheets)
+        like = f", like {model.name}" if model else ""
+        table.say(f"{self.name} joins{role}{like}{f' ({games})' if games else ''}.")
+
+
+class SetCharacter(Command):
+    """Set anything on a sheet, from now on. `+=` and `-=` work on numbers and lists.
+
+    Besides the game's own keys there are player, npc, retired, busy (a duration, or 0) and
+    item:NAME. Changing an NPC is secret.
+
+    Example: character set Jaye hp-=1 "Gift of Gab=2"
+    """
+
+    kind = "character.set"
+    name: Name = arg("Whose sheet.", suggest="character")
+    values: list[str] = arg("KEY=VALUE, KEY+=VALUE or KEY-=VALUE.", [])
+    game: Name | None = opt("Which sheet, or a new one to open.", None, suggest="game")
+
+    def decide(self, table: Table) -> None:
+        someone = _behind_the_screen(table, self.name)
+        if not (self.values or self.game):
+            raise Refused("Say what to set, as KEY=VALUE.")
+        _edit(table, someone, self.game, [Change.read(word) for word in self.values])
+        table.secret |= someone.npc
+        table.say(f"The GM changes {someone.name}.")
+
+
+class RenameCharacter(Command):
+    """Rename a character. Their history stays theirs.
+
+    Example: character rename Finley Fin
+    """
+
+    kind = "character.rename"
+    old: Name = arg("Their present name.", suggest="character")
+    new: Name = arg("Their new name.")
+
+    def decide(self, table: Table) -> None:
+        someone = _behind_the_screen(table, self.old)
+        _must_be_free(table, self.new, someone)
+        line = f"{someone.name} is now called {self.new}."
+        _announce(table, someone, events.CharacterRenamed(someone.id, self.new), line)
+
+
+class RetireCharacter(Command):
+    """Take a character out of play. Their sheet and history stay, and their name is free again.
+
+    Example: character retire Winston
+    """
+
+    kind = "character.retire"
+    name: Name = arg("Who retires.", suggest="character")
+
+    def decide(self, table: Table) -> None:
+        someone = _behind_the_screen(table, self.name)
+        if someone.retired:
+            raise Refused(f"{someone.name} has already retired.")
+        _announce(table, someone, events.CharacterRetired(someone.id), f"{someone.name} retires.")
+
+
+def _behind_the_screen(table: Table, name: str) -> Character:
+    someone = table.actor(name, retired=True)
+    table.secret |= someone.npc
+    return someone
+
+
+def _announce(table: Table, someone: Character, event: CharacterEvent, line: str) -> None:
+    """Players learn what became of a player's character, even from a secret entry."""
+    if table.secret and not someone.npc:
+        table.emit(event, line)
+    else:
+        table.say(line)
+        table.emit(event)
+
+
+def _must_be_free(table: Table, name: str, asker: Character | None = None) -> None:
+    holder = table.state.named(name)
+    if holder and holder is not asker and not holder.retired:
+        raise Refused(f"There is already a character called {holder.name}. Choose another name.")
+
+
+def _copy(table: Table, someone: Character, pattern: Sheet) -> None:
+    table.emit(events.SheetOpened(someone.id, pattern.game))
+    editor = Editor(table, someone, someone.sheets[pattern.game], new=True)
+    for field, value in structs.asdict(pattern).items():
+        if value != getattr(editor.sheet, field):
+            editor.set(field, value)
+
+
+def _edit(table: Table, someone: Character, typed_game: str | None, changes: list[Change]) -> None:
+    changes = [change for change in changes if not _edit_in_any_game(table, someone, change)]
+    if typed_game:
+        game = table.find("game", typed_game, list(catalog.games()))
+    elif not changes:
+        return
+    elif not (game := table.assume("game", _only_game(someone))):
+        choices = listed(someone.sheets or catalog.games(), "or")
+        raise Refused(f"Say which game {changes[0].key} belongs to, with --game: {choices}.")
+    if new := game not in someone.sheets:
+        if not typed_game:
+            raise Refused(f"{someone.name} has no {game} sheet at that point.")
+        table.emit(events.SheetOpened(someone.id, game))
+    editor = Editor(table, someone, someone.sheets[game], new=new)
+    edits = catalog.games()[game].module("edits")
+    for change in changes:
+        edits.read(editor, change)
+    edits.settle(editor)
+
+
+def _only_game(someone: Character) -> str:
+    return next(iter(someone.sheets)) if len(someone.sheets) == 1 else ""
+
+
+def _edit_in_any_game(table: Table, someone: Character, change: Change) -> bool:
+    id = someone.id
+    if change.field == "player":
+        player = change.text and checked_name(change.text)
+        line = f"Played by {player or 'nobody'}."
+        table.emit(events.CharacterRecast(id, someone.npc, player), line)
+    elif change.field == "npc":
+        line = "An NPC." if change.flag() else "A player's character."
+        table.emit(events.CharacterRecast(id, change.flag(), someone.player), line)
+    elif change.field == "retired" and change.flag():
+        table.emit(events.CharacterRetired(id), "Retired.")
+    elif change.field == "retired":
+        _must_be_free(table, someone.name, someone)
+        table.emit(events.CharacterReturned(id), "Back in play.")
+    elif change.field == "busy" and change.sign == "=":
+        length = 0 if change.text in ("", "0") else minutes(change.text)
+        until = table.state.clock + length
+        table.emit(events.TimeSpent(id, length, until), f"Free from {when(until)}.")
+    elif name := change.under("item"):
+        item = exactly(name, someone.items) or name
+        before = someone.items.get(item, 0)
+        held = change.number(before)
+        counted = events.ItemGained if held >= before else events.ItemLost
+        table.emit(counted(id, item, abs(held - before), held), f"Now {held:,} {item}.")
+    else:
+        return False
+    return True

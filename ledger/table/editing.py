@@ -1,0 +1,112 @@
+"""The GM's hand: reading `KEY=VALUE`, `KEY+=VALUE` and `KEY-=VALUE` onto a sheet.
+
+Each game has a module `edits` with two functions. `read(editor, change)` takes one change.
+`settle(editor)` runs after the last, to derive what was left out and check the whole.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import Any, Generic, NamedTuple
+
+import msgspec
+
+from ledger.command import MOST
+from ledger.errors import Refused
+from ledger.judging import Table
+from ledger.names import checked_name, exactly, fold, listed
+from ledger.state import Character, SomeSheet
+from ledger.table.events import ValueSet
+
+_FLAGS = dict.fromkeys(["yes", "true", "on", "1"], True) | dict.fromkeys(
+    ["no", "false", "off", "0"], False
+)
+
+
+class Change(NamedTuple):
+    key: str  # as typed
+    sign: str  # "=", "+=" or "-="
+    text: str
+
+    @classmethod
+    def read(cls, word: str) -> "Change":
+        if not (found := re.fullmatch(r"([^=]+?)([+-]?=)(.*)", word, re.DOTALL)):
+            raise Refused(f'Write "{word[:80]}" as KEY=VALUE, in quotes if it has spaces.')
+        return cls(checked_name(found[1]), found[2], found[3].strip())
+
+    @property
+    def field(self) -> str:
+        """The key as a sheet spells its fields: `Max HP` is `max_hp`."""
+        return re.sub(r"[ -]", "_", fold(self.key))
+
+    def under(self, prefix: str) -> str | None:
+        """The name in a key such as `contact:Mara`."""
+        head, colon, name = self.key.partition(":")
+        return checked_name(name) if colon and fold(head) == prefix else None
+
+    def number(self, now: int, low: int = 0, high: int = MOST, *, clamp: bool = False) -> int:
+        """The new value. With `clamp`, a `+=` or `-=` stops at the bounds."""
+        if not re.fullmatch(r"[+-]?[0-9]{1,15}", self.text):
+            raise Refused(f'{self.key} takes a whole number, not "{self.text[:80]}".')
+        amount = int(self.text)
+        value = {"=": amount, "+=": now + amount, "-=": now - amount}[self.sign]
+        if clamp and self.sign != "=":
+            return min(max(value, low), high)
+        if not low <= value <= high:
+            bound = f"below {low:,}" if value < low else f"above {high:,}"
+            raise Refused(f"{self.key} cannot be {bound}; that would make it {value:,}.")
+        return value
+
+    def flag(self) -> bool:
+        return _FLAGS[self.choice(list(_FLAGS), "yes or no")]
+
+    def choice(self, choices: Sequence[str], described: str = "") -> str:
+        if self.sign != "=" or not (found := exactly(self.text, choices)):
+            raise Refused(
+                f"{self.key} is set to {described or listed(choices, 'or')}, "
+                f'not "{self.sign}{self.text[:80]}".'
+            )
+        return found
+
+    def names(self, now: Sequence[str]) -> list[str]:
+        """The new list, from names with commas between them."""
+        result = [] if self.sign == "=" else list(now)
+        for name in (checked_name(name) for name in self.text.split(",") if name.strip()):
+            there = exactly(name, result)
+            if self.sign != "-=":
+                result += [] if there else [name]
+            elif there:
+                result.remove(there)
+            else:
+                raise Refused(f'{self.key} holds no "{name}". It holds {listed(now) or "nothing"}.')
+        return result
+
+
+class Editor(Generic[SomeSheet]):
+    def __init__(self, table: Table, someone: Character, sheet: SomeSheet, *, new: bool) -> None:
+        self.table = table
+        self.character = someone
+        self.sheet = sheet
+        self.new = new  # the sheet was blank before this command
+        self.given: set[str] = set()  # the fields that have been set
+
+    def set(self, field: str, value: Any, echo: str = "", *, key: str | None = None) -> None:
+        """Set a field, or one key of it. The echo tells the GM how their words were read."""
+        self.given.add(field)
+        stored = msgspec.json.decode(msgspec.json.encode(value))
+        event = ValueSet(self.character.id, self.sheet.game, field, stored, key)
+        self.table.emit(event, echo and f"{echo}.")
+
+    def count(self, change: Change, low: int = 0, high: int = MOST, *, clamp: bool = False) -> None:
+        """Set the whole-number field that the key names."""
+        before = getattr(self.sheet, change.field)
+        value = change.number(before, low, high, clamp=clamp)
+        self.set(change.field, value, self.echo(change.field, before, value))
+
+    def names(self, change: Change) -> None:
+        """Set the list of names that the key names."""
+        value = change.names(getattr(self.sheet, change.field))
+        self.set(change.field, value, f"{change.field}: {listed(value, most=100) or 'none'}")
+
+    def echo(self, label: str, before: object, after: object) -> str:
+        unchanged = self.new or before is None or before == after
+        return f"{label} {after}" if unchanged else f"{label} {before} → {after}"

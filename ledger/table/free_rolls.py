@@ -1,0 +1,64 @@
+"""Free rolls, for any game at all."""
+
+from ledger.command import Command, Name, Text, Whole, arg, opt
+from ledger.dice.notation import parse
+from ledger.dice.rolls import DiceRolled, Throw
+from ledger.errors import Refused
+from ledger.judging import Table
+from ledger.names import NAME_LIMIT
+
+
+class Roll(Command):
+    """Roll any dice: 2d6+1, 2d20kh1, 4d6dl1, 6d6ge5, 3d6x, 4dF, s8.
+
+    Example: roll 2d20kh1+5 --by Jaye --label Stealth --faces 4,17
+    """
+
+    kind = "roll"
+    rolls = True
+    expression: str = arg("The dice to roll.", words=True)
+    by: Name | None = opt("Who rolls; else the GM does.", None, suggest="character")
+    label: Text | None = opt("What the roll is for.", None)
+    modifier: Whole = opt("Added to the total.", 0)
+    target: Whole | None = opt("The total to reach.", None)
+
+    def decide(self, table: Table) -> None:
+        if self.label and len(self.label) > NAME_LIMIT:
+            raise Refused(f"A label has at most {NAME_LIMIT} characters. Put the rest in --note.")
+        roller = table.actor(self.by) if self.by else None
+        formula = str(parse(self.expression))
+        total, throws = table.roll(formula)
+        total += self.modifier
+        formula += f"{self.modifier:+}" if self.modifier else ""
+        passed = None if self.target is None else total >= self.target
+
+        purpose = f' for "{self.label}"' if self.label else ""
+        verdict = (
+            "" if passed is None else f", {'reaching' if passed else 'short of'} {self.target}"
+        )
+        fumble = " A critical failure." if _snake_eyes(throws) else ""
+        table.say(
+            f"{roller.name if roller else 'The GM'} rolls {formula}{purpose}: "
+            f"{_shown(throws)}{total}{verdict}.{fumble}"
+        )
+        table.emit(
+            DiceRolled(
+                who=roller.id if roller else "",
+                label=self.label or "",
+                formula=formula,
+                throws=throws,
+                total=total,
+                target=self.target,
+                passed=passed,
+                odds=["table", formula, self.target],
+            )
+        )
+
+
+def _shown(throws: list[Throw]) -> str:
+    groups = (f"{t.group} {t.shown()}" if len(throws) > 1 else t.shown() for t in throws)
+    return f"{' '.join(groups)} = " if throws else ""
+
+
+def _snake_eyes(throws: list[Throw]) -> bool:
+    return [throw.faces for throw in throws if throw.group != "roll"] == [[1], [1]]

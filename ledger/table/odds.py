@@ -1,0 +1,9 @@
+"""The odds of a free roll."""
+
+from ledger.dice.distribution import chance, distribution
+from ledger.dice.odds import Odds
+
+
+def odds(expression: str, target: int | None) -> Odds:
+    totals = distribution(expression)
+    return Odds(None if target is None else chance(totals, target), mean=float(totals.mean()))

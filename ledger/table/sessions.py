@@ -1,0 +1,50 @@
+"""Sessions: the evenings into which the record falls."""
+
+import datetime
+
+from ledger.command import Command, Name, arg, opt
+from ledger.errors import Refused
+from ledger.judging import Table
+from ledger.table.events import SessionEnded, SessionStarted
+
+
+class StartSession(Command):
+    """Start a session.
+
+    Example: session start "The road to Innis"
+    """
+
+    kind = "session.start"
+    title: Name | None = arg("What to call it.", None, words=True)
+    date: str | None = opt("The day it was played, such as 2027-01-02, if not today.", None)
+
+    def decide(self, table: Table) -> None:
+        if table.state.in_session:
+            raise Refused(f"Session {table.state.session} is still open. End it first: session end")
+        table.emit(SessionStarted(self.title or "", self._date()))
+        title = f': "{self.title}"' if self.title else ""
+        table.say(f"Session {table.state.session} begins{title}.")
+
+    def _date(self) -> str:
+        try:
+            day = self.date and datetime.date.fromisoformat(self.date.strip())
+        except ValueError:
+            raise Refused(f'"{self.date}" is not a date. Write it like 2027-01-02.') from None
+        if day and not 1971 <= day.year <= 2999:
+            raise Refused(f"A session's year is from 1971 to 2999, not {day.year}.")
+        return str(day or "")
+
+
+class EndSession(Command):
+    """End the session, and print the receipt to post to the group.
+
+    Example: session end
+    """
+
+    kind = "session.end"
+
+    def decide(self, table: Table) -> None:
+        if not table.state.in_session:
+            raise Refused("No session is open. Start one with: session start")
+        table.say(f"Session {table.state.session} ends.")
+        table.emit(SessionEnded())
