@@ -1,0 +1,151 @@
+"""What the four amendments share: their options, their plan, and settling conflicts."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import click
+from msgspec import structs
+
+from cli import options, terminal
+from cli.recording import Step
+from ledger import Campaign, Refused
+from ledger.amend import Amendment
+from ledger.entry import Entry
+from ledger.names import counted, listed, pick
+from ledger.plan import Change, Conflict, Plan
+from projections.plans import plan_json, shifts_told
+from projections.records import VERBS, Reader
+
+_SHOWN = 200  # changes in a printed plan; --json has them all
+
+
+def settling(function: Callable[..., Any]) -> Callable[..., Any]:
+    """The options of every amendment."""
+    entries = partial(click.option, multiple=True, type=options.Number(), metavar="M")
+    shared = [
+        options.reason,
+        click.option("--dry-run", is_flag=True, help="Show the plan, and write nothing."),
+        click.option("--yes", is_flag=True, help="Accept the plan without being asked."),
+        entries("--drop", help="Void the conflicting entry M too."),
+        entries("--keep", help="Keep M, setting aside the rule that it now breaks."),
+        click.option("--fix", multiple=True, metavar="M:OPTION=VALUE", help="Change M to stand."),
+        options.secret,
+    ]
+    for option in reversed(shared):
+        function = option(function)
+    return function
+
+
+@dataclass
+class Amend(Step):
+    amendment: Amendment
+    dry_run: bool
+    yes: bool
+
+    def run(self, campaign: Campaign) -> Entry:
+        if self.dry_run:
+            raise Refused("--dry-run works only on a command of its own.")
+        return campaign.atomically(lambda: self._commit(campaign, campaign.plan(self.amendment)))
+
+    def perform(self, campaign: Campaign, *, as_json: bool) -> None:
+        asking = terminal.has_keyboard() and not (self.dry_run or self.yes)
+        plan = campaign.plan(self.amendment)
+        while asking and plan.conflicts:
+            plan = self._settle(campaign, plan)
+        header = None
+        if not as_json:
+            terminal.write(plan_lines(terminal.Pen(), plan))
+        try:
+            if asking and plan.changed:
+                if as_json:
+                    click.echo("\n".join(plan_lines(terminal.Pen(), plan)), err=True)
+                if not click.confirm("Write this?", err=True):
+                    raise Refused("Nothing was written.")
+                self.yes = True
+            if not self.dry_run:
+                header = self._commit(campaign, plan)
+        finally:
+            if as_json:
+                told = Reader(campaign).record_of(header).json() if header else {}
+                terminal.write_json(told | plan_json(plan, header))
+        if not as_json:
+            done = header and f"#{header.number} {header.headline}"
+            terminal.write([terminal.plain(done or "Dry run: nothing was written.")])
+
+    def _commit(self, campaign: Campaign, plan: Plan) -> Entry:
+        if plan.conflicts:
+            first = plan.conflicts[0]
+            raise Refused(
+                f"Nothing was written: {counted(len(plan.conflicts), 'conflict')} to settle. "
+                f"#{first.number}: {first.why} Add {' or '.join(first.options)}."
+            )
+        if plan.changed and not self.yes:
+            later = counted(len(plan.changed), "later entry", "later entries")
+            raise Refused(f"Nothing was written: this changes {later}. To accept that, add --yes.")
+        return campaign.commit(plan)
+
+    def _settle(self, campaign: Campaign, plan: Plan) -> Plan:
+        """Ask about the first conflict. The answer may settle later ones, or bring new ones."""
+        conflict = plan.conflicts[0]
+        terminal.tell(f"#{conflict.number} {conflict.entry.summary}")
+        terminal.tell(f"    cannot stand: {conflict.why}")
+        choices = ["drop", "fix", *["keep"] * conflict.keepable, "stop"]
+        while True:
+            answered = self._answer(conflict, choices)
+            try:
+                plan = campaign.plan(answered)
+            except Refused as refusal:
+                terminal.tell(str(refusal))
+                continue
+            self.amendment = answered
+            return plan
+
+    def _answer(self, conflict: Conflict, choices: list[str]) -> Amendment:
+        def chosen(answer: str) -> str:
+            return pick(answer, {choice: choice for choice in choices}, "answer")
+
+        so_far, number = self.amendment, conflict.number
+        match chosen(terminal.ask(f"{listed(choices, 'or').capitalize()}?", chosen)):
+            case "drop":  # which overtakes any earlier attempt to mend it
+                fixes = [fix for fix in so_far.fix if not fix.startswith(f"{number}:")]
+                keeps = [kept for kept in so_far.keep if kept != number]
+                return structs.replace(so_far, drop=[*so_far.drop, number], fix=fixes, keep=keeps)
+            case "keep":
+                return structs.replace(so_far, keep=[*so_far.keep, number])
+            case "fix":
+                change = terminal.ask(f"The change, as {conflict.fix}", str)
+                if "=" not in change:
+                    change = conflict.fix.removesuffix("FACES") + change
+                option = f"{number}:{change.rpartition('=')[0]}="
+                fixes = [fix for fix in so_far.fix if not fix.startswith(option)]
+                return structs.replace(so_far, fix=[*fixes, f"{number}:{change}"])
+        raise Refused("Nothing was written.")
+
+
+def plan_lines(pen: terminal.Pen, plan: Plan) -> Iterator[str]:
+    real = [change for change in plan.changed if not change.shift]
+    for changes in (plan.aimed, real):
+        for change in changes[:_SHOWN]:
+            yield from _change_lines(pen, change)
+        if len(changes) > _SHOWN:
+            yield f"… and {len(changes) - _SHOWN:,} more; --json lists them all."
+    if shifts := shifts_told(plan):
+        yield shifts
+    for conflict in plan.conflicts:
+        yield f"{pen(f'#{conflict.number} conflict', fg='red')}  {pen(conflict.entry.summary)}"
+        yield f"    {pen(conflict.why)}"
+        yield f"    {pen('Settle it with ' + ' or '.join(conflict.options), bold=True)}"
+    if not (plan.changed or plan.conflicts):
+        yield "No later entry changes."
+
+
+def _change_lines(pen: terminal.Pen, change: Change) -> Iterator[str]:
+    yield pen(f"#{change.number} is {VERBS[change.how]}", fg="cyan")
+    if change.before:
+        yield f"    {pen('before:', dim=True)} {pen(change.before.summary)}"
+    if change.after:
+        yield f"    {pen('after: ', dim=True)} {pen(change.after.summary)}"
+    if change.before and change.after and change.before.summary == change.after.summary:
+        yield f"    {pen(change.why)}"

@@ -1,0 +1,55 @@
+"""`demo`."""
+
+import contextlib
+import io
+from importlib.resources import files
+from itertools import count
+from pathlib import Path
+
+from cli import lines, options, terminal
+from cli.desk import ENDING, Desk, pass_desk
+from ledger import Campaign
+from ledger.store import is_server
+
+
+@options.command("demo")
+@pass_desk
+def command(desk: Desk, as_json: bool) -> None:
+    """Play a sample campaign and show each command with its answer.
+
+    The campaign and its exports go into a new folder, so it can be run again.
+    """
+    beside = (
+        Path(desk.location).parent if desk.location and not is_server(desk.location) else Path()
+    )
+    folders = (beside / f"rollbook-demo{f'-{n}' * (n > 1)}" for n in count(1))
+    folder = next(folder for folder in folders if not folder.exists())
+    location = desk.location
+    if not location or Path(location).exists():  # never play into a campaign that is there
+        location = str(folder / f"demo{ENDING}")
+    folder.mkdir()
+    Campaign.create(location, "The Salt Road").close()
+    with contextlib.closing(Desk(location)) as demo:
+        with contextlib.redirect_stdout(io.StringIO()) if as_json else contextlib.nullcontext():
+            for chapter in sorted(files("cli").joinpath("demo").iterdir(), key=str):
+                _play(demo, chapter.read_text(encoding="utf-8"), folder)
+        name, head = demo.campaign.store.name, demo.campaign.head
+    if as_json:
+        terminal.write_json({"campaign": name, "folder": str(folder), "entries": head})
+    else:
+        terminal.write(["", terminal.plain(f'Look around with: rollbook -c "{name}" log')])
+
+
+def _play(demo: Desk, chapter: str, folder: Path) -> None:
+    """A line that starts with # is narration. One that ends with `=> name` names its entry."""
+    pen, known = terminal.Pen(), {"folder": str(folder)}
+    for line in filter(None, chapter.splitlines()):
+        if line.startswith("#"):
+            terminal.write(["", pen(line.lstrip("# "), bold=True)])
+            continue
+        typed, _, label = line.partition(" => ")
+        terminal.write([pen(f"$ rollbook {typed.format_map(known)}", dim=True)])
+        name, found, rest = lines.locate([word.format_map(known) for word in lines.split(typed)])
+        with found.make_context(name, rest, obj=demo) as ctx:
+            found.invoke(ctx)
+        known[label] = str(demo.campaign.head)

@@ -1,0 +1,29 @@
+"""`diff`."""
+
+import click
+
+from cli import options, terminal
+from cli.desk import Desk, pass_desk
+from projections import sheets
+from projections.changes import between
+
+
+@options.command("diff 2 session:1")
+@click.argument("points", nargs=2, metavar="POINT POINT")
+@options.corrected
+@options.players
+@pass_desk
+def command(
+    desk: Desk, points: tuple[str, str], corrected: bool, players: bool, as_json: bool
+) -> None:
+    """Show what changed for everyone between two points."""
+    states = (sheets.seen(desk.campaign, at, corrected=corrected, players=players) for at in points)
+    found = between(*states)
+    if as_json:
+        told = {name: [change.json() for change in changes] for name, changes in found.items()}
+        terminal.write_json({"table": told.pop("", []), "characters": told})
+        return
+    pen, lines = terminal.Pen(), []
+    for name, changes in found.items():
+        lines += [pen(name or "The table", bold=True), *(f"  {pen(str(c))}" for c in changes)]
+    terminal.write(lines or ["Nothing differs."])

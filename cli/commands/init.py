@@ -1,0 +1,18 @@
+"""`init`."""
+
+import click
+
+from cli import options, terminal
+from cli.desk import Desk, pass_desk
+from cli.recording import report
+from ledger import Campaign
+
+
+@options.command('init "The Salt Road"')
+@click.argument("title", nargs=-1, required=True, metavar="TITLE")
+@pass_desk
+def command(desk: Desk, title: tuple[str, ...], as_json: bool) -> None:
+    """Start a campaign, in a file named after its title or at -c PATH."""
+    with Campaign.create(desk.place_for(" ".join(title)), " ".join(title)) as campaign:
+        report(campaign, [campaign.entry(1)], as_json=as_json, single=True)
+        terminal.tell(f"The campaign is {campaign.store.name}.")

@@ -1,0 +1,41 @@
+"""`log`."""
+
+from typing import Any
+
+import click
+
+from cli import notebook, options, terminal
+from cli.desk import Desk, pass_desk
+from projections.log import LATEST, Filters, log
+from projections.records import Reader
+
+
+@options.command("log --actor Jaye --rolls", "log --search sword --all")
+@options.session
+@options.actor
+@click.option(
+    "--kind", metavar="K", help="A command (verses.mend, verses) or event (ReserveSpent)."
+)
+@click.option("--search", help="Words that must all occur; case and accents aside.")
+@click.option("--from", "since", metavar="POINT", help="From the start of this point.")
+@click.option("--to", "until", metavar="POINT", help="To the end of this point.")
+@click.option("--rolls", is_flag=True, help="Only entries with dice.")
+@click.option("--voided", is_flag=True, help="Only voided and corrected entries.")
+@click.option("--limit", type=options.Number(), metavar="N", help=f"The latest N, not {LATEST}.")
+@click.option("--all", "everything", is_flag=True, help="Every entry that matches.")
+@options.players
+@pass_desk
+def command(
+    desk: Desk, limit: int | None, everything: bool, players: bool, as_json: bool, **filters: Any
+) -> None:
+    """List the latest entries, oldest first."""
+    if everything and limit is not None:
+        raise click.UsageError("Give --limit or --all, not both.")
+    if limit is None and not everything:
+        limit = LATEST
+    reader = Reader(desk.campaign, players=players)
+    records = log(reader, Filters(**filters), limit, terminal.progress)
+    if as_json:
+        terminal.write_json(record.json() for record in records)
+    else:
+        terminal.write(notebook.log_lines(terminal.Pen(), records))

@@ -1,0 +1,28 @@
+"""`restore`."""
+
+from pathlib import Path
+
+import click
+
+from cli import options, terminal
+from cli.desk import Desk, pass_desk
+from ledger import Campaign
+from ledger.names import counted
+from ledger.transfer import title_of
+
+
+@options.command("-c copy.rollbook restore history.jsonl")
+@click.argument("export", type=click.Path(path_type=Path))
+@pass_desk
+def command(desk: Desk, export: Path, as_json: bool) -> None:
+    """Rebuild a campaign from the GM's JSON Lines export, hash for hash."""
+    with Campaign.restore(export, desk.place_for(title_of(export)), terminal.progress) as campaign:
+        name, head = campaign.store.name, campaign.head
+        if as_json:
+            terminal.write_json(
+                {"campaign": name, "entries": head, "receipt": str(campaign.receipt())}
+            )
+        else:
+            terminal.write(
+                [terminal.plain(f"Restored {counted(head, 'entry', 'entries')} to {name}.")]
+            )

@@ -1,0 +1,21 @@
+"""`show`."""
+
+import click
+
+from cli import notebook, options, terminal
+from cli.desk import Desk, pass_desk
+from projections.chances import detailed_json
+from projections.records import Reader
+
+
+@options.command("show 3")
+@click.argument("number", type=options.Number(), metavar="N")
+@options.players
+@pass_desk
+def command(desk: Desk, number: int, players: bool, as_json: bool) -> None:
+    """Show one entry: its pool, faces, exact odds, events and earlier versions."""
+    record = Reader(desk.campaign, players=players).record(number)
+    if as_json:
+        terminal.write_json(detailed_json(record))
+    else:
+        terminal.write(notebook.detail_lines(terminal.Pen(), record))

@@ -1,0 +1,97 @@
+"""`stats`."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+from cli import charts, options, terminal
+from cli.desk import Desk, pass_desk
+from cli.terminal import Pen, columns
+from ledger.dice.rolls import die_name, faces_of
+from ledger.names import counted
+from projections.chances import percent
+from projections.fairness import Tally
+from projections.records import Reader
+from projections.statistics import SOURCES, Luck, Statistics, statistics
+
+_ROWS = 25  # of rollers and of sessions; --json has them all
+
+
+@options.command("stats --actor Jaye")
+@options.actor
+@options.session
+@click.option("--source", type=click.Choice(list(SOURCES.values())), help="Only such dice.")
+@click.option("--voided", is_flag=True, help="Count voided rolls too.")
+@options.players
+@pass_desk
+def command(desk: Desk, players: bool, as_json: bool, **filters: Any) -> None:
+    """Show how the dice have fallen, who was lucky, and whether a die looks loaded."""
+    found = statistics(
+        Reader(desk.campaign, players=players), progress=terminal.progress, **filters
+    )
+    if as_json:
+        terminal.write_json(found.json())
+    else:
+        terminal.write(_lines(Pen(), found))
+
+
+def _lines(pen: Pen, found: Statistics) -> Iterator[str]:
+    rolls = (
+        f"{counted(found.rolls, 'roll')}; {found.voided:,} voided, {found.corrected:,} corrected."
+    )
+    yield pen(rolls, bold=True)
+    sources = [f"{count:,} {source}" for source, count in found.sources.items()]
+    yield f"Dice: {', '.join([*sources, f'{found.unrecorded:,} with no face recorded'])}."
+    for sides, tally in found.dice.items():
+        average = f"average {tally.sum / tally.count:.2f}"
+        yield ""
+        yield pen(
+            f"{die_name(sides)}: {tally.count:,} thrown, {average}; {_verdict(tally)}", bold=True
+        )
+        heights = {faces_of(sides)[0]: 0, faces_of(sides)[-1]: 0, **tally.faces}
+        yield from columns(pen, charts.bars(heights, lambda count: f"{count:,.0f}"))
+    if not found.rolls:
+        return
+
+    yield from ["", pen("By character", bold=True)]
+    rollers = [
+        (
+            r.name,
+            *_luck(r.luck),
+            f"{r.best_streak} passed, {r.worst_streak} failed" * bool(r.luck.tests),
+        )
+        for r in found.rollers[:_ROWS]
+    ]
+    yield from columns(pen, rollers, ("Who", "Rolls", "Passed", "Expected", "Longest streaks"))
+    yield from _more(len(found.rollers), "who rolled less")
+    yield from ["", pen("By session", bold=True)]
+    sessions = [(str(number or "none"), *_luck(luck)) for number, luck in found.sessions.items()]
+    yield from columns(pen, sessions[-_ROWS:], ("Session", "Rolls", "Passed", "Expected"))
+    yield from _more(len(sessions), "earlier")
+    for title, notables in (("Luckiest", found.luckiest), ("Unluckiest", found.unluckiest)):
+        if notables:
+            yield from ["", pen(title, bold=True)]
+            yield from columns(
+                pen, [(percent(n.chance), f"#{n.number} {n.summary}") for n in notables]
+            )
+    yield ""
+    for name, tally in found.suspects():
+        whose = f"{name}'s" if name else "everyone's"
+        yield pen(f"Suspect: {whose} {die_name(tally.sides)} (p = {tally.p_value:.2g}).", fg="red")
+    if not found.suspects():
+        yield "No die is suspect."
+
+
+def _verdict(tally: Tally) -> str:
+    return tally.verdict + ("" if tally.p_value is None else f" (p = {tally.p_value:.2g})")
+
+
+def _luck(luck: Luck) -> tuple[str, str, str]:
+    if not luck.tests:
+        return f"{luck.rolls:,}", "", ""
+    return f"{luck.rolls:,}", f"{luck.passed:,} of {luck.tests:,}", f"{luck.expected:,.1f}"
+
+
+def _more(count: int, which: str) -> list[str]:
+    return [f"  … and {count - _ROWS:,} {which}; --json has them all."] * (count > _ROWS)

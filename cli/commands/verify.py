@@ -1,0 +1,52 @@
+"""`verify`."""
+
+from pathlib import Path
+
+import click
+
+from cli import options, terminal
+from cli.desk import Desk, pass_desk
+from ledger import Refused
+from ledger.verify import verify_export
+from projections import audit
+
+_MARKS = {True: "ok", False: "FAILED", None: "-"}
+
+
+@options.command("verify", "verify players.jsonl --receipt RECEIPT")
+@click.argument("export", required=False, type=click.Path(path_type=Path))
+@click.option("--receipt", "receipts", multiple=True, help="Check against this receipt.")
+@click.option("--chain-only", is_flag=True, help="Check the hashes and receipts, and no more.")
+@click.option("--repair", is_flag=True, help="First rebuild the snapshots and the index.")
+@pass_desk
+def command(
+    desk: Desk,
+    export: Path | None,
+    receipts: tuple[str, ...],
+    chain_only: bool,
+    repair: bool,
+    as_json: bool,
+) -> None:
+    """Check the campaign, or a JSON Lines EXPORT, from entry 1."""
+    if export and repair:
+        raise click.UsageError("An export has nothing to repair.")
+    if export:
+        report = verify_export(export, receipts, chain_only=chain_only, progress=terminal.progress)
+    else:
+        if repair:
+            audit.repair(desk.campaign, terminal.progress)
+        report = audit.verify(
+            desk.campaign, receipts, chain_only=chain_only, progress=terminal.progress
+        )
+    findings = report.findings()
+    if as_json:
+        summary = {"ok": report.ok, "entries": report.entries, "first_bad": report.first_bad}
+        terminal.write_json(summary | findings)
+    else:
+        rows = [(name, _MARKS[found.ok], found.detail) for name, found in findings.items()]
+        terminal.write([*terminal.columns(terminal.Pen(), rows), *["Verified."] * report.ok])
+    if not report.ok:
+        fault = next(found.detail for found in findings.values() if found.ok is False)
+        if not export and (bad := report.chain.entry or 0) > 1:
+            fault += f" To save what precedes it: rollbook export saved.jsonl --at {bad - 1}"
+        raise Refused(f"Not verified. {fault}")

@@ -1,0 +1,39 @@
+"""`why`."""
+
+from collections.abc import Iterator
+
+import click
+
+from cli import options, terminal
+from cli.desk import Desk, pass_desk
+from projections import sheets
+from projections.history import why
+from projections.records import Reader
+
+
+@options.command("why Jaye hp", "why Jaye reserves")
+@click.argument("name")
+@click.argument("field", required=False)
+@options.at
+@options.players
+@pass_desk
+def command(
+    desk: Desk, name: str, field: str | None, at: str | None, players: bool, as_json: bool
+) -> None:
+    """List every entry that changed a character, or one value of theirs."""
+    state = sheets.seen(desk.campaign, at, players=players)
+    someone = sheets.find(desk.campaign, state, name, past=at is not None, players=players)
+    causes = why(Reader(desk.campaign, at=at, players=players), someone, field, terminal.progress)
+    pen = terminal.Pen()
+
+    def lines() -> Iterator[str]:
+        for cause in causes:
+            yield f"{pen(f'#{cause.number}', fg='cyan')} {pen(cause.summary)}"
+            yield from (f"    {pen(str(change))}" for change in cause.changes)
+        if not causes:
+            yield "No entry has changed that."
+
+    if as_json:
+        terminal.write_json(cause.json() for cause in causes)
+    else:
+        terminal.write(lines())

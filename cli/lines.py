@@ -1,0 +1,93 @@
+"""Reading typed lines: a script's, the shell's and the web page's."""
+
+import re
+from collections.abc import Iterator
+
+import click
+
+from cli import root
+from cli.recording import Recording, Step
+from ledger import Campaign, Refused
+from ledger.entry import Entry
+from ledger.progress import Progress, silently
+
+LONGEST_SCRIPT = 50_000_000  # bytes
+LONGEST_LINE = 500_000
+
+# A single quote groups only where it opens a word or a value, so that Jaye's sword needs no care.
+_PIECE = re.compile(
+    r"""
+    (?P<space>\s+)
+    | "(?P<double>[^"]*)" | “(?P<curly>[^“”]*)”
+    | (?<![^\s=])'(?P<single>[^']*(?:'(?=\S)[^']*){0,50})'(?!\S)
+    | (?P<bare>[^\s"“'=]+|['=])
+    | (?P<open>["“])
+    """,
+    re.VERBOSE,
+)
+
+
+def split(line: str) -> list[str]:
+    """Quotes group words, and backslashes are literal. A comment or a blank line has no words."""
+    if len(line) > LONGEST_LINE:
+        raise Refused(f"A line has at most {LONGEST_LINE:,} characters.")
+    if line.lstrip().startswith("#"):
+        return []
+    words: list[list[str]] = [[]]
+    for piece in _PIECE.finditer(line):
+        if piece.lastgroup == "open":
+            raise Refused(f"The quote at column {piece.start() + 1} is never closed.")
+        if piece.lastgroup == "space":
+            words.append([])
+        else:
+            words[-1].append(piece[piece.lastgroup or 0])
+    joined = ["".join(word) for word in words if word]
+    return joined[1:] if joined[:1] == ["rollbook"] else joined
+
+
+def locate(words: list[str]) -> tuple[str, click.Command, list[str]]:
+    """The command that the first words name, and the words that are left for it."""
+    name, command = "", None
+    for at, word in enumerate(words[:2]):
+        if " " in word or not (command := root.find(f"{name} {word}".strip())):
+            raise Refused(root.no_such_command(name, word))
+        name = f"{name} {word}".strip()
+        if not isinstance(command, click.Group):
+            return name, command, words[at + 1 :]
+    raise Refused(f"A command must follow: {', '.join(root.following(name))}.")
+
+
+def read(words: list[str]) -> Step:
+    """The step that the words ask for. They must name a command that records."""
+    name, command, rest = locate(words)
+    if not isinstance(command, Recording):
+        raise Refused(f"`{name}` records nothing, and only commands that record belong here.")
+    try:
+        return command.step(command.make_context(name, rest, help_option_names=[]))
+    except click.ClickException as misuse:
+        raise Refused(misuse.format_message()) from None
+
+
+def decode(script: bytes, name: str) -> str:
+    if len(script) > LONGEST_SCRIPT:
+        raise Refused(f"A script has at most {LONGEST_SCRIPT // 10**6} MB. Split {name}.")
+    try:
+        return script.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = script.count(b"\n", 0, error.start) + 1
+        raise Refused(f"Line {line} of {name} is not UTF-8. Save the file as UTF-8.") from None
+
+
+def run(campaign: Campaign, script: str, progress: Progress = silently) -> list[Entry]:
+    """Record every line of a script, or none. A refusal names its line."""
+    lines = re.split(r"\r\n|\r|\n", script)
+
+    def entries() -> Iterator[Entry]:
+        for number, line in enumerate(progress(lines, len(lines), "Recording"), 1):
+            try:
+                if words := split(line):
+                    yield read(words).run(campaign)
+            except Refused as refusal:
+                raise Refused(f"Nothing was recorded. Line {number}: {refusal}") from refusal
+
+    return campaign.atomically(lambda: list(entries()))

@@ -1,0 +1,26 @@
+"""The process's entry point."""
+
+import gc
+import io
+import os
+import sys
+
+
+def main() -> None:
+    gc.set_threshold(200_000)  # start-up makes many objects and no garbage
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        from cli.root import rollbook
+
+        rollbook(prog_name="rollbook", windows_expand_args=False)
+    except Exception as fault:
+        if os.environ.get("ROLLBOOK_DEBUG"):
+            raise
+        sys.exit(
+            f"Rollbook stopped on a fault of its own: {fault!r}. "
+            "Check `rollbook log` before repeating the command; ROLLBOOK_DEBUG=1 shows more."
+        )
+    finally:
+        gc.freeze()  # spares the exit a last collection

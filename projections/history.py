@@ -1,0 +1,82 @@
+"""Why a value is what it is: every entry that changed it."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from ledger import replay
+from ledger.entry import Entry
+from ledger.errors import Refused
+from ledger.events import CharacterEvent
+from ledger.names import fold, listed
+from ledger.progress import Progress, silently
+from ledger.state import Character, State
+from projections.changes import Difference, Path, differences
+from projections.index import consult
+from projections.indexing import tag
+from projections.records import Reader
+from projections.sheets import character_json
+from projections.standing import in_effect
+
+
+class Cause(NamedTuple):
+    number: int
+    kind: str
+    summary: str
+    changes: list[Difference]
+
+    def json(self) -> dict[str, Any]:
+        changes = [change.json() for change in self.changes]
+        return {
+            "number": self.number,
+            "kind": self.kind,
+            "summary": self.summary,
+            "changes": changes,
+        }
+
+
+def why(
+    reader: Reader, someone: Character, field: str | None = None, progress: Progress = silently
+) -> list[Cause]:
+    """Oldest first, in the history now in effect. `field` is any part of a value's path."""
+    touching = [[tag("on", someone.id)]]
+    rows = consult(reader.campaign, lambda index: list(index.slots(touching)), progress)
+    causes = list(_causes(reader, someone.id, in_effect(reader.timeline, rows)))
+    if field is None:
+        return causes
+    paths = {change.path for cause in causes for change in cause.changes}
+    chosen = _chosen(field, paths | set(_paths(character_json(someone))), someone)
+    narrowed = (c._replace(changes=[d for d in c.changes if d.path in chosen]) for c in causes)
+    return [cause for cause in narrowed if cause.changes]
+
+
+def _causes(reader: Reader, id: str, entries: Iterator[Entry]) -> Iterator[Cause]:
+    """A character's events touch nobody else, so they can be replayed alone."""
+    alone = State()
+    before: dict[str, Any] = {}
+    for entry in entries:
+        theirs = [e for e in entry.events if isinstance(e, CharacterEvent) and e.who == id]
+        replay.apply(alone, theirs, entry.number)
+        if reader.players and alone.characters[id].npc:
+            continue
+        after = character_json(alone.characters[id])
+        if changes := list(differences(before, after)):
+            known = reader.view(entry)
+            yield Cause(entry.slot, known.kind, known.summary or "Behind the screen.", changes)
+        before = after
+
+
+def _paths(view: Any, path: Path = ()) -> Iterator[Path]:
+    for key, value in view.items() if isinstance(view, dict) else ():
+        yield (*path, key)
+        yield from _paths(value, (*path, key))
+
+
+def _chosen(field: str, paths: set[Path], someone: Character) -> set[Path]:
+    """Whole words win over prefixes, as with names."""
+    wanted = fold(field)
+    spelt = {path: f".{fold('.'.join(path))}." for path in paths}
+    for needle in (f".{wanted}.", f".{wanted.replace(' ', '_')}.", f".{wanted}"):
+        if wanted and (found := {path for path, text in spelt.items() if needle in text}):
+            return found
+    fields = sorted({path[:2][-1] if path[0] in someone.sheets else path[0] for path in paths})
+    raise Refused(f'{someone.name} has no "{field[:80]}". Choose from {listed(fields, "or", 40)}.')

@@ -1,0 +1,193 @@
+"""The log, with its filters and search."""
+
+import heapq
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, groupby, islice
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from ledger import catalog, points
+from ledger.entry import Entry, Place
+from ledger.errors import Refused
+from ledger.names import fold, listed, pick
+from ledger.progress import Progress, silently
+from projections.indexing import doers, searchable, tag, words_of
+from projections.records import Reader, Record
+
+if TYPE_CHECKING:
+    from projections.index import Index
+
+LATEST = 50
+_OF_THE_RECORD = ("init", "undo", "rewind", "void", "correct", "insert", "reinstate", "reveal")
+
+
+class Filters(Struct, frozen=True, kw_only=True):
+    session: int | None = None
+    actor: str | None = None
+    kind: str | None = None  # a command (`verses.mend`, `verses`, `mend`), or an event
+    search: str | None = None  # every word must occur
+    since: str | None = None
+    until: str | None = None
+    rolls: bool = False
+    voided: bool = False  # only voided and corrected entries
+
+
+def log(
+    reader: Reader,
+    filters: Filters | None = None,
+    limit: int | None = LATEST,
+    progress: Progress = silently,
+) -> Iterable[Record]:
+    """The latest `limit` entries that pass, oldest first. Without a limit they are streamed."""
+    search = _Search(reader, filters or Filters())
+    if search.needs_index:
+        from projections.index import consult
+
+        return consult(reader.campaign, lambda index: search.indexed(index, limit), progress)
+    if search.filters.voided:
+        return search.among(search.amended(), limit)
+    if limit is None:
+        return reader.records(search.after, search.upto)
+    newest_first = range(search.upto[0], search.after[0], -1)
+    beyond = []
+    if search.filters.until:
+        beyond = [n for n in reader.inserted(search.after, search.upto) if n > search.upto[0]]
+    return search.among(chain(sorted(beyond, reverse=True), newest_first), limit)
+
+
+def who(reader: Reader, index: "Index", typed: str) -> set[str]:
+    """The ids of the character or imported speaker of that name, or who once had it."""
+    reader.timeline.reach(0)
+    known = index.names(players=reader.players, revealed=reader.timeline.revealed)
+    names = {fold(name): name for _, name in known}
+    meant = pick(typed, names, "character or speaker")
+    return {id for id, name in known if fold(name) == meant}
+
+
+class _Search:
+    def __init__(self, reader: Reader, filters: Filters) -> None:
+        self.reader, self.filters = reader, filters
+        self.words = searchable(filters.search or "").split()
+        self.tags: list[list[str]] = []
+        self.tests: list[Callable[[Entry], bool]] = []
+        self.after: Place = (0,)
+        self.upto: Place = (reader.timeline.head,)
+        self.times: tuple[float, float] | None = None
+        self._bound(filters.since, start=True)
+        self._bound(filters.until, start=False)
+        if self.after > self.upto or (self.times and self.times[0] > self.times[1]):
+            raise Refused(f"--from {filters.since} comes after --to {filters.until}.")
+
+        if (session := filters.session) is not None:
+            points.resolve(reader.timeline, f"session:{max(session, 0)}")
+            self._need([tag("session", session)], lambda entry: entry.in_session == session)
+        if filters.rolls:
+            self._need([tag("event", "DiceRolled")], lambda entry: bool(entry.rolls))
+        if filters.kind is not None:
+            kinds, events = _kinds(filters.kind)
+            self._need(
+                [tag("kind", kind) for kind in kinds] + [tag("event", name) for name in events],
+                lambda entry: (
+                    entry.kind in kinds
+                    or any(type(event).__name__ in events for event in entry.events)
+                ),
+            )
+
+    @property
+    def needs_index(self) -> bool:
+        return bool(self.tags or self.words or self.times or self.filters.actor is not None)
+
+    def indexed(self, index: "Index", limit: int | None) -> Iterable[Record]:
+        if self.filters.actor is not None:
+            ids = who(self.reader, index, self.filters.actor)
+            self._need([tag("by", id) for id in ids], lambda entry: bool(ids & doers(entry)))
+        found = index.slots(self.tags, self.words, self.times, self.reader.timeline.head)
+        slots = _newest_first(found)
+        if self.filters.voided:
+            slots = filter(set(self.amended()).__contains__, slots)
+        return self.among(slots, limit)
+
+    def amended(self) -> list[int]:
+        """Every entry that is voided or corrected, newest first."""
+        timeline = self.reader.timeline
+        timeline.reach(self.after[0])
+        slots = {number for low, high in timeline.gaps for number in range(low + 1, high)}
+        slots |= {
+            slot for slot, found in timeline.revisions.items() if found[0][1].status != "live"
+        }
+        return sorted(slots | timeline.cancelled.keys(), reverse=True)
+
+    def among(self, slots: Iterable[int], limit: int | None) -> Iterable[Record]:
+        """Judge candidates, which come newest first."""
+        timeline = self.reader.timeline
+        inside = (slot for slot in slots if self.after < timeline.place(slot) <= self.upto)
+        if limit is None:
+            return self._passing(sorted(inside, key=timeline.place))
+        found: list[Record] = []
+        while len(found) < limit and (page := list(islice(inside, min(limit, 100)))):
+            found += self._passing(page)
+        return sorted(found[:limit], key=lambda record: record.place)
+
+    def _passing(self, slots: list[int]) -> Iterator[Record]:
+        for record in self.reader.listed(self.reader.timeline.store.some(slots)):
+            versions = [record.entry, *record.earlier]
+            text = " ".join(map(words_of, versions)) if self.words else ""
+            if (
+                all(test(record.entry) for test in self.tests)
+                and all(word in text for word in self.words)
+                and not (self.filters.voided and record.status == "live")
+            ):
+                yield record
+
+    def _need(self, tags: list[str], test: Callable[[Entry], bool]) -> None:
+        self.tags.append(tags)
+        self.tests.append(test)
+
+    def _bound(self, typed: str | None, *, start: bool) -> None:
+        """A date goes by when each entry was played, which for an import is long before."""
+        if typed is None:
+            return
+        if moment := points.local_time(typed, start=start):
+            low, high = self.times or (-(2**40), 2**40)
+            self.times = (moment.timestamp(), high) if start else (low, moment.timestamp())
+            self.tests.append(lambda e: e.time >= moment if start else e.time <= moment)
+            return
+        point = points.resolve(self.reader.timeline, typed, start=start)
+        place = max(point.place, (point.number,))
+        if start:
+            self.after = (*place, 0) if typed.strip("# ").isdigit() else place
+        else:
+            self.upto = place
+
+
+def _newest_first(rows: Iterable[tuple[int, int]]) -> Iterator[int]:
+    """Slots from rows that come newest first: a replacement waits for its slot's turn."""
+
+    def in_turn() -> Iterator[int]:
+        waiting: list[int] = []
+        for number, slot in rows:
+            heapq.heappush(waiting, -slot)
+            while waiting and -waiting[0] >= number:
+                yield -heapq.heappop(waiting)
+        yield from (-slot for slot in sorted(waiting))
+
+    return (slot for slot, _ in groupby(in_turn()))
+
+
+def _kinds(typed: str) -> tuple[set[str], set[str]]:
+    """The commands and the events that a --kind names."""
+    wanted = ".".join(fold(typed).split())
+    events = {kind.__name__ for kind in catalog.event_types() if fold(kind.__name__) == wanted}
+    if events:
+        return set(), events
+    known = [*_OF_THE_RECORD, "secret"]
+    if (word := wanted.partition(".")[0]) not in known:
+        for topic in [word] if word in catalog.topics() else catalog.topics():
+            known += catalog.commands(topic)
+    if kinds := {kind for kind in known if wanted == kind or wanted in kind.split(".")}:
+        return kinds, set()
+    raise Refused(
+        f'There is no kind "{typed[:80]}". Name a command, such as verses.mend or roll; '
+        f"a first word, such as {listed(catalog.games(), 'or')}; or an event, such as ReserveSpent."
+    )

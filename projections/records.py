@@ -1,0 +1,239 @@
+"""Entries as a reader meets them: under their first number, in their present version, marked.
+
+Every log, search, export and page reads through `Reader`, which applies the players' filter.
+"""
+
+import heapq
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import msgspec
+from msgspec import Struct, structs
+
+from ledger import chain
+from ledger.campaign import At, Campaign
+from ledger.clock import when
+from ledger.dice.rolls import FATE, DiceRolled, Throw
+from ledger.entry import Entry, Place, Status
+from ledger.points import existing
+from ledger.secrets import for_players
+from ledger.store import REPLACEMENT, Row
+
+VERBS = {
+    "void": "voided",
+    "correct": "corrected",
+    "insert": "inserted",
+    "restore": "reinstated",
+    "drop": "dropped",
+    "fix": "fixed",
+    "keep": "kept",
+    "follow": "changed",
+    "undo": "undone",
+    "rewind": "rewound",
+    "reinstate": "taken back",
+}
+
+
+class Mark(Struct, frozen=True):
+    """Something that was done to an entry."""
+
+    number: int
+    verb: str
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.verb} by #{self.number}" + (f": {self.reason}" if self.reason else "")
+
+
+class Record(Struct, frozen=True):
+    number: int
+    place: Place
+    status: Status
+    secret: bool
+    entry: Entry  # the present version; of a voided entry, the last
+    earlier: list[Entry] = []  # the versions before it that read otherwise, oldest first
+    marks: list[Mark] = []  # oldest first
+
+    @property
+    def summary(self) -> str:
+        entry = self.entry
+        if entry.kind == "secret":
+            return f"Behind the screen. {entry.summary}".strip()
+        if not (entry.headline or entry.is_play):
+            return f"Behind the screen: {entry.kind}{f' #{entry.target}' if entry.target else ''}."
+        return entry.summary
+
+    @property
+    def remarks(self) -> list[tuple[str, str]]:
+        """What goes under the summary, each with a label."""
+        entry = self.entry
+        found = [("reason", entry.reason), ("note", entry.note)]
+        found += [("overruled" if entry.overruled else "remark", entry.overrule)]
+        found += [("was", version.summary) for version in self.earlier]
+        found += [(mark.verb, str(mark).removeprefix(f"{mark.verb} ")) for mark in self.marks]
+        return [(label, text) for label, text in found if text]
+
+    def json(self) -> dict[str, Any]:
+        return {
+            **entry_json(self.entry),
+            "number": self.number,
+            "summary": self.summary,
+            "status": self.status,
+            "secret": self.secret,
+            "earlier": [entry_json(version) for version in self.earlier],
+            "amendments": msgspec.to_builtins(self.marks),
+        }
+
+
+class Reader:
+    """The record as it stood at one point, for the GM or for the players."""
+
+    def __init__(self, campaign: Campaign, *, at: At = None, players: bool = False) -> None:
+        self.campaign = campaign
+        self.timeline = campaign.timeline(at)
+        self.players = players
+        self._reasons: dict[int, Entry] = {}
+
+    def view(self, entry: Entry) -> Entry:
+        """As much of it as this reader may know."""
+        if not self.players:
+            return entry
+        self.timeline.reach(entry.slot)
+        return for_players(entry, revealed=entry.slot in self.timeline.revealed)
+
+    def record(self, number: int) -> Record:
+        """By its first number, or that of any of its versions."""
+        entry = self._stored(existing(self.timeline.head, number))
+        if entry.slot == number:
+            return self.record_of(entry)
+        found, asked = self.record_of(self._stored(entry.slot)), self.view(entry)
+        if asked.number in (known.number for known in (found.entry, *found.earlier)):
+            return found
+        return structs.replace(found, earlier=[*found.earlier, asked])
+
+    def record_of(self, first: Entry) -> Record:
+        """From an entry's first version."""
+        timeline, number = self.timeline, first.number
+        timeline.reach(number - 1)
+        status: Status = "live"
+        versions, marks = [first], []
+        for amendment, revision in reversed(timeline.revisions.get(number, ())):
+            status = revision.status
+            if revision.version > number:
+                versions.append(self._stored(revision.version))
+            if revision.how != "follow" or (status == "corrected" and _differ(*versions[-2:])):
+                marks.append(
+                    Mark(amendment.number, VERBS[revision.how], self.view(amendment).reason)
+                )
+        undoing = None if first.kind == "undo" else timeline.taken_back_by(number)
+        if undoing := undoing or timeline.cancelled.get(number):
+            status = "voided"
+            if undoing not in self._reasons:
+                self._reasons = {undoing: self.view(self._stored(undoing))}
+            act = self._reasons[undoing]
+            marks.append(Mark(undoing, VERBS.get(act.kind, "taken back"), act.reason))
+        *earlier, present = map(self.view, versions)
+        distinct: list[Entry] = []
+        for version in earlier:
+            if all(_differ(version, other) for other in (present, *distinct)):
+                distinct.append(version)
+        secret = versions[-1].secret and number not in timeline.revealed
+        return Record(number, timeline.place(number), status, secret, present, distinct, marks)
+
+    def listed(self, rows: Iterable[Row]) -> Iterator[Record]:
+        """The records that a log shows for those rows: no replacements, and no empty secrets."""
+        for row in rows:
+            if row[1] != REPLACEMENT:
+                found = self.record_of(chain.read(row))
+                if found.entry.kind != "secret" or found.entry.events:
+                    yield found
+
+    def records(self, after: Place = (0,), upto: Place | None = None) -> Iterator[Record]:
+        """Everything between two places in the order of the story, voided entries included."""
+        upto = upto or (self.timeline.head,)
+        inserted = self.inserted(after, upto)
+        rows = self.timeline.store.rows(after[0], upto[0])
+        plain = (found for found in self.listed(rows) if len(found.place) == 1)
+        if not inserted:
+            return plain
+        placed = self.listed(self.timeline.store.some(inserted))
+        return heapq.merge(plain, placed, key=lambda found: found.place)
+
+    def inserted(self, after: Place, upto: Place) -> list[int]:
+        """The inserted entries that stand between two places, in order."""
+        self.timeline.reach(after[0] - 1)
+        places = ((found[0][1].place, slot) for slot, found in self.timeline.revisions.items())
+        return [slot for _, slot in sorted(p for p in places if p[0][1:] and after < p[0] <= upto)]
+
+    def _stored(self, number: int) -> Entry:
+        return chain.read(self.timeline.store.row(number))
+
+
+def _differ(one: Entry, other: Entry) -> bool:
+    """In more than game time."""
+    told = [
+        (entry.command, entry.note, [event.timeless() for event in entry.events])
+        for entry in (one, other)
+    ]
+    return told[0] != told[1]
+
+
+def entry_json(entry: Entry) -> dict[str, Any]:
+    return {
+        "number": entry.slot,
+        "version": entry.number,
+        "kind": entry.kind,
+        "actor": entry.actor_name,
+        "session": entry.in_session,
+        "time": entry.time.isoformat(),
+        "game_time": when(entry.clock),
+        "summary": entry.summary,
+        "note": entry.note or None,
+        "overrule": entry.overrule or None,
+        "overruled": entry.overruled,
+        "reason": entry.reason or None,
+        "target": entry.target or None,
+        "returns_to": entry.returns_to or None,
+        "command": entry.command,
+        "rolls": [roll_json(roll, entry.names) for roll in entry.rolls],
+        "unused_dice": [die for throw in entry.spare for die in _dice(throw, entry.names)],
+        "events": msgspec.to_builtins(entry.events),
+        "names": entry.names,
+    }
+
+
+def roll_json(roll: DiceRolled, names: dict[str, str]) -> dict[str, Any]:
+    return {
+        "by": names.get(roll.who),
+        "label": roll.label or None,
+        "formula": roll.formula,
+        "total": roll.total,
+        "target": roll.target,
+        "passed": roll.passed,
+        "outcome": roll.outcome or None,
+        "pool": pool_json(roll),
+        "called": any(throw.called for throw in roll.throws),
+        "dice": [die for throw in roll.throws for die in _dice(throw, names)],
+    }
+
+
+def pool_json(roll: DiceRolled) -> list[dict[str, Any]]:
+    return [{"from": source, "count": count} for source, count in roll.parts]
+
+
+def group_name(throw: Throw, names: dict[str, str]) -> str:
+    return throw.group or names.get(throw.of, "")
+
+
+def _dice(throw: Throw, names: dict[str, str]) -> list[dict[str, Any]]:
+    group = group_name(throw, names)
+    return [
+        {
+            "sides": "F" if sides == FATE else sides,
+            "face": face,
+            "kept": kept,
+            "group": group,
+            "source": source,
+        }
+        for sides, face, kept, source in throw.dice()
+    ]

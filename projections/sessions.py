@@ -1,0 +1,33 @@
+"""The list of sessions."""
+
+from msgspec import Struct
+
+from ledger.progress import Progress, silently
+from ledger.table.events import SessionEnded, SessionStarted
+from projections.index import Index, consult
+from projections.indexing import tag
+from projections.records import Reader
+from projections.standing import in_effect
+
+
+class Session(Struct):
+    number: int
+    title: str
+    date: str
+    first: int
+    last: int | None = None  # None while it is open
+
+
+def sessions(reader: Reader, progress: Progress = silently) -> list[Session]:
+    def bounds(index: Index) -> list[tuple[int, int]]:
+        return list(index.slots([[tag("event", "SessionStarted"), tag("event", "SessionEnded")]]))
+
+    found: list[Session] = []
+    for entry in in_effect(reader.timeline, consult(reader.campaign, bounds, progress)):
+        for event in entry.events:
+            if isinstance(event, SessionStarted):
+                date = event.date or f"{entry.time.astimezone():%Y-%m-%d}"
+                found.append(Session(entry.session, event.title, date, entry.slot))
+            elif isinstance(event, SessionEnded):
+                found[-1].last = entry.slot
+    return found

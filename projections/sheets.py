@@ -1,0 +1,60 @@
+"""Characters as people and programs read them."""
+
+from typing import Any
+
+from ledger import Campaign, catalog
+from ledger.campaign import At
+from ledger.clock import when
+from ledger.errors import Refused
+from ledger.state import Character, Row, State
+
+
+def seen(
+    campaign: Campaign, at: At = None, *, corrected: bool = False, players: bool = False
+) -> State:
+    state = campaign.state(at, corrected=corrected)
+    return state.for_players() if players else state
+
+
+def find(campaign: Campaign, then: State, typed: str, *, past: bool, players: bool) -> Character:
+    """Who is meant in a state that may be past. Today's names work there too."""
+    if someone := then.named(typed):
+        return someone
+    today = seen(campaign, players=players).named(typed) if past else None
+    if today and today.id not in then.characters:
+        raise Refused(f"{today.name} is not in the campaign at that point.")
+    return then.characters[today.id] if today else then.find(typed)
+
+
+def character_json(someone: Character) -> dict[str, Any]:
+    document = {
+        "name": someone.name,
+        "npc": someone.npc,
+        "player": someone.player or None,
+        "retired": someone.retired,
+        "busy_until": when(someone.busy_until) if someone.busy_until else None,
+        "items": dict(someone.items),
+    }
+    for game, sheet in someone.sheets.items():
+        document[game] = sheet.view()
+    return document
+
+
+def heading(someone: Character) -> str:
+    roles = ["NPC"] * someone.npc + [someone.player] * bool(someone.player)
+    roles += ["retired"] * someone.retired
+    return someone.name + (f" ({', '.join(roles)})" if roles else "")
+
+
+def character_rows(someone: Character, state: State) -> list[Row]:
+    rows = []
+    for game, sheet in someone.sheets.items():
+        rows += [("Game", catalog.games()[game].title), *sheet.rows()]
+    rows.append(("Has", ", ".join(f"{count:,} {item}" for item, count in someone.items.items())))
+    if someone.busy_until > state.clock:
+        rows.append(("Busy", f"until {when(someone.busy_until)}"))
+    return [(label, text) for label, text in rows if text]
+
+
+def glance(someone: Character) -> str:
+    return "; ".join(sheet.glance() for sheet in someone.sheets.values())
