@@ -1,0 +1,33 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+
+.PHONY: demo test check bench docs
+
+demo: $(VENV)/installed
+	$(BIN)/rollbook demo
+
+test: $(VENV)/installed-dev
+	$(BIN)/python -m pytest -q -n auto
+
+check: $(VENV)/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(VENV)/installed-dev
+	$(BIN)/python -m compileall -q ledger projections cli
+	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+docs: $(VENV)/installed-dev
+	$(BIN)/python -m tests.reference
+
+$(VENV)/installed: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install -q -e .
+	touch $@
+
+$(VENV)/installed-dev: $(VENV)/installed
+	$(BIN)/python -m pip install -q -e ".[dev,postgres]"
+	touch $@

@@ -1,0 +1,1 @@
+"""`make bench`. Each module here that starts with `suite_` has a `run(bench)`."""

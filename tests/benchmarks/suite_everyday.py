@@ -1,0 +1,50 @@
+"""What a GM types all evening, as whole processes."""
+
+from tests.benchmarks.harness import FLOOR, process, rollbook, side_by_side
+
+
+def everyday(size):
+    """Each command with its target. The undo takes back the action before it."""
+    return {
+        "roll": ("roll 2d6+1 --by Dan", 1.4),
+        "a game action": ("verses test Jaye Swords --target 2", 1.4),
+        "undo": ("undo", 1.4),
+        "sheet": ("sheet Jaye", 1.4),
+        "sheet --at": (f"sheet Jaye --at {size * 2 // 3}", 1.4),
+        "log": ("log", 1.6),
+        "show": (f"show {size * 2 // 3}", 1.6),
+    }
+
+
+def compare(bench, campaigns):
+    """`campaigns` maps a description to a file and its size. Returns the costs by description."""
+    work = [
+        (described, name, rollbook(path, line), most)
+        for described, (path, size) in campaigns.items()
+        for name, (line, most) in everyday(size).items()
+    ]
+    floor, *costs = side_by_side([FLOOR, *(words for _, _, words, _ in work)])
+    bench.report("the floor", floor)
+    found = {}
+    for (described, name, _, most), cost in zip(work, costs, strict=True):
+        bench.report(
+            f"{name}, {described}", cost, cost.seconds / floor.seconds, most=most, megabytes=80
+        )
+        found.setdefault(described, {})[name] = cost
+    return found
+
+
+def run(bench):
+    campaigns = {f"{size:,}": (bench.campaign(size), size) for size in bench.sizes}
+    costs = compare(bench, campaigns)
+    smallest, largest = f"{bench.sizes[0]:,}", f"{bench.sizes[-1]:,}"
+    for name, cost in costs[largest].items():
+        growth = cost.seconds / costs[smallest][name].seconds
+        bench.report(f"{name}, growth to {largest}", cost, growth, f"at {smallest}", most=1.15)
+
+    script = bench.scratch / "script.txt"
+    lines = ["roll 2d20kh1+5 --by Dan --label Stealth", "verses test Jaye Swords --target 2"]
+    lines += ["verses mingle Mince --time 1h --target 2", "time pass 1h", "give Dan gold 3"]
+    script.write_text("\n".join(lines * 2000), encoding="utf-8")
+    cost = process(rollbook(campaigns[largest][0], f'run "{script}"'))
+    bench.report("run, 10,000 lines", cost, 10_000 / cost.seconds / 1500, "1,500 lines/s", least=1)

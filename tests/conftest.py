@@ -1,0 +1,31 @@
+import pytest
+from hypothesis import settings
+
+from tests.table import GameMaster, InstalledGameMaster
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=150
+)
+settings.register_profile("long", deadline=None, database=None, max_examples=5000)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, tmp_path_factory, monkeypatch):
+    """Every test runs in an empty folder, with a cache of its own."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("ROLLBOOK_CACHE", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.delenv("ROLLBOOK_CAMPAIGN", raising=False)
+    return tmp_path
+
+
+@pytest.fixture
+def gm():
+    """A GM with a new campaign, whose commands run in this process."""
+    return GameMaster.starting()
+
+
+@pytest.fixture
+def installed():
+    """The same, through the installed command."""
+    return InstalledGameMaster.starting()

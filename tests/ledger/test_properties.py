@@ -1,0 +1,211 @@
+"""What must hold of any campaign at all. Each seed plays the table and one game, or every game."""
+
+import io
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from msgspec.structs import replace
+
+from cli import lines
+from ledger import Campaign, Refused, chain, codec, replay
+from ledger.amend import Correct, Insert, Reinstate, Void
+from ledger.dice.rolls import faces_of
+from ledger.state import State
+from ledger.walk import Walk
+from projections.records import group_name
+from tests.play import HUSH, Player, games, record, table_view
+from tests.table import GameMaster
+
+MIXES = [*(["table", name] for name in games() if name != "table"), list(games())]
+SEEDS = range(int(os.environ.get("ROLLBOOK_SEEDS", "4")))
+
+
+@pytest.fixture(
+    params=[(mix, seed) for mix in MIXES for seed in SEEDS],
+    ids=lambda p: f"{'+'.join(p[0])}-{p[1]}",
+)
+def player(request, monkeypatch):
+    monkeypatch.setattr("ledger.scribe.SNAPSHOT_EVERY", 4000)
+    mix, seed = request.param
+    player = Player("random.rollbook", seed + 1000 * len(mix), [games()[name] for name in mix])
+    with player.campaign:
+        yield player
+
+
+def story(campaign):
+    return [chain.read(row) for row in campaign.timeline().story((1,))]
+
+
+def typed_faces(entry):
+    throws = [throw for roll in entry.rolls for throw in roll.throws if throw.faces]
+    return [f"{group_name(t, entry.names)}={','.join(map(str, t.faces))}" for t in throws]
+
+
+def amendment(player, reason="why"):
+    """A random amendment of a random entry in effect."""
+    random = player.random
+    entry = random.choice(story(player.campaign))
+    reason = HUSH if entry.secret else reason
+    throws = [throw for roll in entry.rolls for throw in roll.throws if throw.faces]
+    luck = random.random()
+    if luck < 0.35 and throws:
+        faces = ",".join(str(random.choice(faces_of(sides))) for sides in throws[0].sides)
+        change = f"faces={group_name(throws[0], entry.names)}={faces}"
+        return Correct(number=entry.slot, changes=[change], reason=reason), None
+    if luck < 0.6:
+        line = player.line()
+        action = lines.read(lines.split(line))
+        given = {"command": action.command, "secret": action.secret, "note": action.note or ""}
+        return Insert(after=entry.slot, reason="forgot", **given), line
+    return Void(number=entry.slot, reason=reason), None
+
+
+def settled(player, wish):
+    """Commit it, keeping or dropping whatever conflicts. Returns its plan, or None if refused."""
+    try:
+        while (plan := player.campaign.plan(wish)).conflicts:
+            number, keepable = plan.conflicts[0].number, plan.conflicts[0].keepable
+            if keepable and player.random.random() < 0.5:
+                wish = replace(wish, keep=[*wish.keep, number])
+            else:
+                keep = [kept for kept in wish.keep if kept != number]
+                wish = replace(wish, drop=[*wish.drop, number], keep=keep)
+    except Refused:
+        return None
+    player.campaign.commit(plan)
+    return plan
+
+
+def meddle(player):
+    """One random act: play, a way back, or an amendment."""
+    campaign, random = player.campaign, player.random
+    luck = random.random()
+    with suppress(Refused, IndexError):
+        if luck < 0.45:
+            player.play(random.randint(1, 8))
+        elif luck < 0.6:
+            campaign.undo()
+        elif luck < 0.67:
+            campaign.rewind(random.randint(campaign.head * 2 // 3, campaign.head), "again")
+        elif luck < 0.85:
+            settled(player, amendment(player)[0])
+        else:
+            settled(player, Reinstate(number=random.randint(2, campaign.head), reason="after all"))
+
+
+def test_snapshots_replay_and_restore_agree_and_the_past_never_changes(player):
+    campaign, seen = player.campaign, {}
+    player.play(20)
+    for _ in range(40):
+        meddle(player)
+        seen[campaign.head] = campaign.state()
+        for module in player.modules:
+            module.check(seen[campaign.head])
+    with Path("out.jsonl").open("wb") as out:
+        campaign.export(out)
+    assert campaign.store.snapshot_numbers()
+    with Campaign.restore(Path("out.jsonl"), "copy.rollbook") as copy:
+        assert list(copy.store.rows(0, copy.head)) == list(campaign.store.rows(0, campaign.head))
+        for row, walked in Walk(campaign.store).over(campaign.store.rows(0, campaign.head)):
+            number = row[0]
+            from_scratch = replay.state_of(campaign.timeline(number), None, lambda _: None)
+            assert campaign.state(number) == copy.state(number) == from_scratch
+            assert seen.get(number, from_scratch) == (walked or from_scratch) == from_scratch
+    report = campaign.verify()
+    assert report.ok, report
+
+
+def test_the_corrected_past_is_the_fold_of_the_present_versions(player):
+    campaign = player.campaign
+    player.play(20)
+    for _ in range(25):
+        meddle(player)
+    state, timeline = State(), campaign.timeline()
+    for place, row in timeline.placed((0,)):
+        replay.apply(state, chain.read(row).events, row[0])
+        if len(place) == 1:
+            assert campaign.state(place[0], corrected=True) == state
+    assert campaign.state() == state
+
+
+def test_undo_restores_the_state_before_each_act(player):
+    campaign, before = player.campaign, []
+    for _ in range(25):
+        state, head = codec.copy(campaign.state()), campaign.head
+        if player.random.random() < 0.75:
+            player.play(1)
+        else:
+            settled(player, amendment(player)[0])
+        before += [state] * (campaign.head != head)
+    for state in reversed(before):
+        campaign.undo()
+        assert campaign.state() == state
+
+
+def test_an_amended_campaign_equals_one_played_right_from_the_start(player):
+    campaign = player.campaign
+    player.play(50)
+    order, script = [entry.slot for entry in story(campaign)], dict(player.script)
+    amended = 0
+    for attempt in range(14):
+        wish, inserted = amendment(player)
+        if not (plan := settled(player, wish)):
+            continue
+        amended += 1
+        if inserted:
+            order.insert(order.index(wish.after) + 1, plan.header.target)
+            script[plan.header.target] = inserted
+        gone = [change.number for change in plan.changed if change.how == "drop"]
+        gone += [wish.number] if isinstance(wish, Void) else []
+        order = [slot for slot in order if slot not in gone]
+        present = {entry.slot: entry for entry in story(campaign)}
+        assert list(present) == order
+
+        def replay_from_scratch(fresh, order=order, present=present):
+            for slot in order:
+                extra = "".join(f' --faces "{faces}"' for faces in typed_faces(present[slot]))
+                extra += " --overrule kept" * bool(present[slot].overruled)
+                record(fresh, script[slot] + extra)
+
+        with Campaign.create(f"fresh{attempt}.rollbook", "Fresh") as fresh:
+            fresh.atomically(lambda fresh=fresh: replay_from_scratch(fresh))
+            assert table_view(fresh.state()) == table_view(campaign.state())
+    assert amended >= 3
+
+
+def test_reinstating_what_was_just_done_restores_every_sheet(player):
+    campaign = player.campaign
+    player.play(50)
+    for _ in range(12):
+        before, head = campaign.state(), campaign.head
+        if player.random.random() < 0.25:
+            campaign.rewind(player.random.choice(story(campaign)[:-1]).slot, "why")
+        else:
+            settled(player, amendment(player)[0])
+        if campaign.head != head:
+            campaign.commit(campaign.plan(Reinstate(number=head + 1, reason="no")))
+            assert campaign.state() == before
+        player.play(2)
+
+
+def test_nothing_of_the_gms_reaches_the_players(player):
+    campaign = player.campaign
+    player.play(60)
+    for _ in range(20):
+        meddle(player)
+    gm = GameMaster("random.rollbook")
+    assert HUSH in gm("log --all")
+    views = ["log --all", "log --voided", "stats", "party", "character list", "session list"]
+    views += [f"log --search {HUSH}", f"diff 1 {campaign.head}"]
+    views += [f"show {number}" for number in range(1, campaign.head + 1)]
+    for someone in campaign.state().for_players().cast():
+        views += [f'why "{someone.name}"', f'sheet "{someone.name}"']
+    out = io.BytesIO()
+    campaign.export(out, players=True)
+    told = [out.getvalue().decode()]
+    told += [gm(f"{view} --players{form}") for view in views for form in ("", " --json")]
+    told += [gm.refused(f"{view} --players") for view in ("sheet Nobody", "log --actor Nobody")]
+    assert not re.search(f".*{HUSH}.*", "\n".join(told), re.IGNORECASE)
