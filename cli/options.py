@@ -1,12 +1,12 @@
 """What the commands have in common."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import click
 
 
-class Number(click.ParamType):
+class Number(click.ParamType[int]):
     """An entry's or a session's number, with or without the # that the log prints."""
 
     name = "number"
@@ -32,9 +32,9 @@ def json_option() -> click.Option:
 class Command(click.Command):
     """Takes --json, and ends its help with examples."""
 
-    def __init__(self, *args: Any, examples: tuple[str, ...] | list[str], **settings: Any) -> None:
+    def __init__(self, name: str, *, examples: Sequence[str], **settings: Any) -> None:
         lines = "".join(f"\n  rollbook {example}" for example in examples)
-        super().__init__(*args, epilog=f"\b\nExample:{lines}", **settings)
+        super().__init__(name, epilog=f"\b\nExample:{lines}", **settings)
         self.examples = examples
         self.params.append(json_option())
 

@@ -63,7 +63,9 @@ class _Reckoner:
         if pool.keeps and pool.explode and not pool.compound:
             return self.growing(pool)
         one = (lambda face: pool.score(pool.clamp(face))) if not pool.keeps else pool.clamp
-        die = self.chain(pool, pool.clamp if pool.compound else one, lambda a, b: a + b)
+        die: Distribution = self.chain(
+            pool, pool.clamp if pool.compound else one, lambda a, b: a + b
+        )
         if pool.compound and not pool.keeps:
             die = die.map(pool.score, star=False)
         self.spend((pool.count - 1) * pool.count * len(die) ** 2 // 2)

@@ -9,5 +9,5 @@ from ledger.games.verses.pools import formula, passes
 
 def odds(size: int, target: int, challenger: int) -> Odds:
     ours, theirs = distribution(formula(size)), distribution(formula(challenger))
-    verdicts = icepool.map(passes, ours, theirs, target, star=False)
+    verdicts: icepool.Die[bool] = icepool.map(passes, ours, theirs, target, star=False)
     return Odds(float(verdicts.probability(True)), mean=float(ours.mean()))
