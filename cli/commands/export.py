@@ -1,40 +1,69 @@
 """`export`."""
 
+import shutil
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 import click
 
 from cli import options, terminal
 from cli.desk import Desk, pass_desk
-from ledger import Refused
-from ledger.files import whole_file
-from ledger.store import is_campaign_file
+from ledger import Campaign, Refused
+from projections.exports import FORMATS, export, format_of
 
 
-@options.command("export history.jsonl", "export players.jsonl --players")
+@options.command(
+    "export chronicle.html --players",
+    "export rolls.xlsx --session 3",
+    "export history.jsonl",
+    "export - --format md",
+)
 @click.argument("file")
+@click.option("--format", metavar="F", help=f"{', '.join(FORMATS)}; else by FILE's ending.")
+@options.session
 @options.at
 @options.players
 @click.option("--force", is_flag=True, help="Overwrite FILE, unless it is a campaign.")
 @pass_desk
-def command(
-    desk: Desk, file: str, at: str | None, players: bool, force: bool, as_json: bool
-) -> None:
-    """Write the history to FILE as JSON Lines, or to standard output for -."""
-    campaign = desk.campaign
+def command(desk: Desk, file: str, format: str | None, as_json: bool, **choices: Any) -> None:
+    """Write the history to FILE, or to standard output for -.
+
+    FILE's ending chooses the format: .html is a chronicle to hand to the table, and .md the same
+    in Markdown; .csv and .xlsx have a row for each roll; .sqlite has tables to query; .jsonl is
+    the chain itself, to verify or restore. Without --format, - gets JSON Lines.
+    """
+    choices["progress"] = terminal.progress
     if file == "-":
-        secrets = campaign.export(
-            sys.stdout.buffer, at=at, players=players, progress=terminal.progress
-        )
-    else:
-        if is_campaign_file(Path(file)):
-            raise Refused(f"{file} is a campaign, which an export never overwrites.")
-        with whole_file(Path(file), replace=force) as draft, draft.open("wb") as out:
-            secrets = campaign.export(out, at=at, players=players, progress=terminal.progress)
         if as_json:
-            terminal.write_json({"file": file, "format": "jsonl", "secrets": secrets})
+            raise click.UsageError("With -, the export itself is the output. Leave out --json.")
+        secrets = _print(desk.campaign, format_of(Path(), format or "jsonl"), choices)
+    else:
+        path = Path(file)
+        secrets = export(desk.campaign, path, format, **choices)
+        if as_json:
+            written = {"file": file, "format": format_of(path, format), "secrets": secrets}
+            terminal.write_json(written)
         else:
             terminal.write([terminal.plain(f"Wrote {file}.")])
     if secrets:
         terminal.tell("This export holds the GM's secrets. For the table, add --players.")
+
+
+def _print(campaign: Campaign, format: str, choices: dict[str, Any]) -> bool:
+    """By way of a file, so that a pipe too gets all of it or nothing."""
+    on_screen = sys.stdout.isatty()
+    if on_screen and not FORMATS[format].is_text:
+        raise Refused(f"A terminal cannot show {format}. Name a file, or redirect the output.")
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "export")
+        secrets = export(campaign, path, format, **choices)
+        with path.open("rb") as written:
+            if on_screen:
+                lines = (line.decode("utf-8-sig").rstrip("\r\n") for line in written)
+                terminal.write(map(terminal.plain, lines))
+            else:
+                shutil.copyfileobj(written, sys.stdout.buffer)
+                sys.stdout.buffer.flush()
+    return secrets

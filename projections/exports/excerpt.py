@@ -1,0 +1,83 @@
+"""The part of a campaign that an export tells, and whether any secret went into it."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from ledger import Campaign, points, replay
+from ledger.campaign import At
+from ledger.entry import Entry
+from ledger.progress import Progress, silently
+from ledger.receipts import Receipt
+from ledger.state import State
+from projections.log import Filters, log
+from projections.records import Reader, Record
+from projections.sessions import Session, sessions
+from projections.statistics import Statistics, statistics
+
+
+class Excerpt:
+    def __init__(
+        self,
+        campaign: Campaign,
+        *,
+        session: int | None = None,
+        at: At = None,
+        players: bool = False,
+        progress: Progress = silently,
+    ) -> None:
+        self.reader = Reader(campaign, at=at, players=players)
+        self.head = self.reader.timeline.head
+        self.session, self.players, self.progress = session, players, progress
+        self.holds_secrets = False  # in what it has handed out so far
+        self._end = None if session is None else self._point(start=False)
+
+    @property
+    def receipt(self) -> Receipt:
+        return self.reader.campaign.receipt(self.head)
+
+    @cached_property
+    def sessions(self) -> list[Session]:
+        found = sessions(self.reader, self.progress)
+        return [session for session in found if self.session in (None, session.number)]
+
+    def statistics(self) -> Statistics:
+        return statistics(self.reader, session=self.session, progress=self.progress)
+
+    def opening(self) -> State:
+        """The table just before the session, as corrected."""
+        return self._state(self._point(start=True))
+
+    def closing(self) -> State:
+        """The table at the end, corrected as the entries are."""
+        return self._state(self._end)
+
+    def records(self, *, only_rolls: bool = False) -> Iterator[Record]:
+        """What `log --all` lists, one at a time. With `only_rolls`, only rolls get written."""
+        found = log(self.reader, Filters(session=self.session), None, self.progress)
+        count = self.head
+        if self._end:
+            count = self._end.number - self._point(start=True).number
+        for record in self.progress(found, count, "Exporting"):
+            if not self.holds_secrets and (not only_rolls or record.entry.rolls):
+                self.holds_secrets = self._is_secret(record)
+            yield record
+
+    def _point(self, *, start: bool) -> points.Point:
+        return points.resolve(self.reader.timeline, f"session:{self.session}", start=start)
+
+    def _state(self, point: points.Point | None) -> State:
+        state = replay.state_of(self.reader.timeline, point.place if point else None)
+        if self.players:
+            return state.for_players()
+        self.holds_secrets |= any(someone.npc for someone in state.characters.values())
+        return state
+
+    def _is_secret(self, record: Record) -> bool:
+        def hides(entry: Entry) -> bool:
+            return entry.secret and entry.slot not in self.reader.timeline.revealed
+
+        if self.players:
+            return False
+        reasons = (self.reader.campaign.entry(mark.number) for mark in record.marks if mark.reason)
+        versions = (record.entry, *record.earlier)
+        return any(v.hidden or hides(v) for v in versions) or any(map(hides, reasons))

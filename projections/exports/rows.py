@@ -1,0 +1,100 @@
+"""Entries, rolls and dice as the rows of a table."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from ledger.clock import when
+from ledger.dice.rolls import DiceRolled, die_name
+from ledger.entry import Entry
+from ledger.importers.own_columns import NO, YES, faces_cell
+from ledger.table.events import SessionStarted
+from projections.records import Record, group_name
+
+Cell = str | int | datetime | None
+
+ENTRY_COLUMNS = (
+    *("entry", "session", "date", "game time", "kind", "character", "status", "secret"),
+    *("summary", "note", "amendments"),
+)
+DIE_COLUMNS = (
+    *("entry", "roll", "session", "character", "group", "die", "face", "kept", "source"),
+    "status",
+)
+
+
+def played(entry: Entry) -> datetime:
+    """In local time, to the second."""
+    return entry.time.astimezone().replace(microsecond=0)
+
+
+def outcome(roll: DiceRolled) -> str:
+    return roll.outcome or {True: "passed", False: "failed", None: ""}[roll.passed]
+
+
+def sources(roll: DiceRolled) -> str:
+    """`typed`, or `software, typed` for a mix."""
+    found = {throw.source for throw in roll.throws}
+    found |= {"typed" for throw in roll.throws if throw.typed_from is not None}
+    return ", ".join(sorted(found))
+
+
+def entry_row(record: Record) -> tuple[Cell, ...]:
+    entry = record.entry
+    return (
+        *(record.number, entry.in_session, played(entry), when(entry.clock), entry.kind),
+        *(entry.actor_name, record.status, YES if record.secret else NO),
+        *(record.summary, entry.note, _amendments(record)),
+    )
+
+
+class RollRows:
+    """Makes rows of `own_columns.COLUMNS`. Give it every record, so it learns sessions' titles."""
+
+    def __init__(self) -> None:
+        self._titles: dict[int | None, str] = {}
+
+    def __call__(self, record: Record) -> Iterator[tuple[Cell, ...]]:
+        entry = record.entry
+        for event in entry.events:
+            if isinstance(event, SessionStarted) and record.status != "voided":
+                self._titles[entry.session] = event.title
+        for roll in entry.rolls:
+            yield (
+                *(record.number, entry.in_session, played(entry), entry.names.get(roll.who)),
+                *(roll.label, roll.formula, faces_cell(roll.throws), roll.total, roll.target),
+                *(outcome(roll), record.status, YES if record.secret else NO, sources(roll)),
+                *(entry.kind, self._titles.get(entry.in_session), when(entry.clock)),
+                *(entry.note, _amendments(record), record.summary),
+            )
+
+
+def dice_of(entry: Entry) -> Iterator[tuple[int | None, str, str, int, int, bool, str]]:
+    """Each die's roll (from 1), roller's id, group, sides, face, whether kept, and source.
+
+    A die that an amendment left unused belongs to no roll.
+    """
+    groups = [(n, roll.who, roll.throws) for n, roll in enumerate(entry.rolls, 1)]
+    for position, who, throws in [*groups, (None, entry.actor, entry.spare)]:
+        for throw in throws:
+            group = group_name(throw, entry.names)
+            for sides, face, kept, source in throw.dice():
+                yield position, who, group, sides, face, kept and bool(position), source
+
+
+def die_rows(record: Record) -> Iterator[tuple[Cell, ...]]:
+    entry = record.entry
+    for position, who, group, sides, face, kept, source in dice_of(entry):
+        yield (
+            *(record.number, position, entry.in_session, entry.names.get(who), group),
+            *(die_name(sides), face, YES if kept else NO, source, record.status),
+        )
+
+
+def remarks(record: Record) -> list[tuple[str, str]]:
+    """Each label, with the colon that it needs, and its text: `was:`; `voided` `by #9: Twice`."""
+    done = {mark.verb for mark in record.marks}
+    return [(label if label in done else f"{label}:", text) for label, text in record.remarks]
+
+
+def _amendments(record: Record) -> str:
+    return "\n".join(f"{label} {text}" for label, text in remarks(record) if label != "note:")
