@@ -73,10 +73,11 @@ class _Reckoner:
             return pool.count @ die
         self.spend(MOST_STEPS if len(die) > MOST_RANKED else 0)
         ranks = pool.kept(pool.count)
-        kept = die.pool(pool.count)[ranks.start : ranks.stop]
+        kept: Any = die.pool(pool.count)[ranks.start : ranks.stop]
         if pool.success:
-            return kept.keep_outcomes([face for face in die if pool.score(face)]).size()
-        return kept.sum()
+            kept = kept.keep_outcomes([face for face in die if pool.score(face)])
+        totals: Distribution = kept.size() if pool.success else kept.sum()
+        return totals
 
     def growing(self, pool: Pool) -> Distribution:
         """Keeping among dice that explode into more: track the few that the rule singles out."""
