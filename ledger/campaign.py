@@ -12,7 +12,7 @@ from ledger import chain, going_back, points, replay
 from ledger.dice.cup import Ask, Cup
 from ledger.dice.rolls import DiceRolled
 from ledger.entry import Entry
-from ledger.errors import HeadMoved, Refused
+from ledger.errors import Damaged, HeadMoved, Refused
 from ledger.names import checked_name, checked_text, listed
 from ledger.progress import Progress, silently
 from ledger.receipts import Receipt
@@ -107,7 +107,12 @@ class Campaign:
 
     def timeline(self, at: At = None) -> Timeline:
         """What was in effect, as seen at that point."""
-        now = Timeline(self.store, self.head)
+        try:
+            now = Timeline(self.store, self.head)
+        except Damaged:  # its end is lost, but an entry before the damage can still be read
+            if not str(at).isdecimal():
+                raise
+            now = Timeline(self.store, int(str(at)))
         return now if at is None else Timeline(self.store, points.resolve(now, at).number)
 
     def state(self, at: At = None, *, corrected: bool = False) -> State:

@@ -8,8 +8,8 @@ import msgspec
 
 from ledger import chain, codec
 from ledger.entry import FORMAT
-from ledger.errors import Damaged, Refused
-from ledger.store import Row
+from ledger.errors import Damaged
+from ledger.store import Row, check_format
 
 LONGEST_LINE = 64_000_000
 
@@ -62,11 +62,7 @@ class Export:
                 f"{name} is not a Rollbook export in UTF-8, or its entry 1 is missing or damaged.",
                 1,
             ) from None
-        if version > FORMAT:
-            raise Refused(
-                f"{name} has format {version}, and this Rollbook reads format {FORMAT}. "
-                "A newer Rollbook wrote it: upgrade to read it."
-            )
+        check_format(name, version)
         first = self._line(1, self._first)
         self.count = first.entries
         self.for_players = first.view == "players"

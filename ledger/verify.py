@@ -1,5 +1,6 @@
 """Checking a campaign or an export from entry 1, and reporting on each matter apart."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -25,6 +26,7 @@ class Finding(Struct, frozen=True):
 
 class Report(Struct):
     entries: int = 0
+    intact: int = 0  # of a damaged campaign: the last entry up to which it can be exported
     chain: Finding = Finding(None, "not checked")
     receipts: Finding = Finding(None, "none given")
     snapshots: Finding = Finding(None, "not checked")
@@ -32,7 +34,7 @@ class Report(Struct):
     rules: Finding = Finding(None, "not checked")
 
     def findings(self) -> dict[str, Finding]:
-        return {name: getattr(self, name) for name in self.__struct_fields__[1:]}
+        return {name: getattr(self, name) for name in self.__struct_fields__[2:]}
 
     @property
     def ok(self) -> bool:
@@ -52,11 +54,16 @@ def verify(
     progress: Progress = silently,
 ) -> Report:
     report = Report()
-    count = store.last_number()
-    rows = progress(chain.checked(store.rows(0, count)), count, "Checking the chain")
+    try:
+        count = store.last_number()
+        rows = progress(chain.checked(store.rows(0, count)), count, "Checking the chain")
+    except Damaged:  # its end is lost, so read until the damage
+        rows = chain.checked(store.rows(0, sys.maxsize))
     _check_chain(report, rows, receipts)
     if report.chain.ok and not chain_only:
         _check_replay(report, store, progress)
+    if report.chain.entry:
+        report.intact = _last_whole(store, report.chain.entry - 1)
     return report
 
 
@@ -109,6 +116,16 @@ def rebuild_snapshots(store: Store, progress: Progress = silently) -> None:
         if taken % 10_000 == 0:
             store.commit()
     store.commit()
+
+
+def _last_whole(store: Store, number: int) -> int:
+    """That entry; or, if the damage cuts its amendment short, the one before the amendment."""
+    if (
+        number
+        and (first := chain.read(store.row(chain.read(store.row(number)).act))).ends_at > number
+    ):
+        return first.number - 1
+    return number
 
 
 def _check_chain(report: Report, rows: Iterable[Row], texts: Sequence[str]) -> None:

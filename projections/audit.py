@@ -1,5 +1,6 @@
 """Verifying a campaign together with its index."""
 
+import os
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing
@@ -32,7 +33,7 @@ def repair(campaign: Campaign, progress: Progress = silently) -> None:
 
 
 def _check_index(campaign: Campaign, progress: Progress) -> Finding:
-    if not index.path_for(campaign).exists():
+    if not os.access(index.path_for(campaign), os.R_OK):
         return Finding(True, "there is none yet")
     try:
         with closing(index.Index(campaign, index.path_for(campaign))) as found:

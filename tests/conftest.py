@@ -1,3 +1,6 @@
+import os
+import uuid
+
 import pytest
 from hypothesis import settings
 
@@ -29,3 +32,13 @@ def gm():
 def installed():
     """The same, through the installed command."""
     return InstalledGameMaster.starting()
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def location(request):
+    """Where to make a campaign, on each back end. `.ci/steps/postgres.sh` provides the server."""
+    if request.param == "sqlite":
+        return "test.rollbook"
+    if not (server := os.environ.get("ROLLBOOK_TEST_SERVER")):
+        pytest.skip("ROLLBOOK_TEST_SERVER names no PostgreSQL server")
+    return f"{server}#{uuid.uuid4()}"

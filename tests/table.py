@@ -2,8 +2,10 @@
 
 import json
 import shutil
+import sqlite3
 import subprocess
 import sysconfig
+from contextlib import closing
 from typing import NamedTuple
 
 from click.testing import CliRunner
@@ -93,3 +95,9 @@ def faces(entry):
 def d6(successes, size):
     """Faces for a 'Verses pool with that many successes."""
     return ",".join(["5"] * successes + ["2"] * (size - successes))
+
+
+def sql(statement, *values, file="test.rollbook"):
+    """Reach into a file behind Rollbook's back."""
+    with closing(sqlite3.connect(file, isolation_level=None)) as connection:
+        return connection.execute(statement, values).fetchall()

@@ -47,6 +47,6 @@ def command(
         terminal.write([*terminal.columns(terminal.Pen(), rows), *["Verified."] * report.ok])
     if not report.ok:
         fault = next(found.detail for found in findings.values() if found.ok is False)
-        if not export and (bad := report.chain.entry or 0) > 1:
-            fault += f" To save what precedes it: rollbook export saved.jsonl --at {bad - 1}"
+        if report.intact:
+            fault += f" To save what precedes it: rollbook export saved.jsonl --at {report.intact}"
         raise Refused(f"Not verified. {fault}")

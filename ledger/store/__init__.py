@@ -11,6 +11,7 @@ from ledger.store.base import (
     REVEAL,
     Row,
     Store,
+    check_format,
 )
 from ledger.store.locations import Location, creating, is_server, open_store
 from ledger.store.sqlite import is_campaign_file
@@ -27,6 +28,7 @@ __all__ = [
     "Location",
     "Row",
     "Store",
+    "check_format",
     "creating",
     "is_campaign_file",
     "is_server",

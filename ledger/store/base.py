@@ -7,6 +7,7 @@ from typing import Any
 
 from eventsourcing.persistence import StoredEvent
 
+from ledger.entry import FORMAT
 from ledger.errors import Damaged, Refused
 
 Row = tuple[int, str, bytes]  # number, topic, stored bytes
@@ -32,6 +33,14 @@ INDEXES = {
 _PAGE_BYTES = 500_000
 
 
+def check_format(name: str, version: int) -> None:
+    if version > FORMAT:
+        raise Refused(
+            f"{name} has format {version}, and this Rollbook reads format {FORMAT}. "
+            "A newer Rollbook wrote it: upgrade to open it."
+        )
+
+
 class Store(ABC):
     """One campaign's rows.
 
@@ -42,6 +51,7 @@ class Store(ABC):
     name: str  # safe to print
     identity: str  # the same for every way of spelling its location
     stream: str
+    damage: Damaged | None = None  # set if its end is known to be lost
     row_columns = "originator_version, topic, state"
 
     def __init__(self) -> None:
@@ -66,16 +76,18 @@ class Store(ABC):
     def head(self) -> Row:
         if self._base:
             return self._waiting[-1] if self._waiting else self._base
-        for row in self._select(ENTRIES, "ORDER BY originator_version DESC LIMIT 1"):
-            return row
-        raise Damaged(f"{self.name} is damaged: it has no entries.", 1)
+        return self.row(self.last_number())
 
     def last_number(self) -> int:
-        """As `head`, though the last row itself may be unreadable."""
         if self._base:
-            return self.head()[0]
+            return self._base[0] + len(self._waiting)
+        if self.damage:
+            raise self.damage
         sql = f"SELECT max(originator_version) FROM {ENTRIES} WHERE originator_id = ?"
-        return int(self.query(sql, self.stream)[0][0] or self.head()[0])
+        ((number,),) = self.query(sql, self.stream)
+        if not isinstance(number, int):
+            raise Damaged(f"{self.name} is damaged: it has no entries.", 1)
+        return number
 
     def row(self, number: int) -> Row:
         return next(self.rows(number - 1, number))

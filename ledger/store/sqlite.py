@@ -17,7 +17,7 @@ from eventsourcing.sqlite import (
 from ledger.entry import FORMAT
 from ledger.errors import Damaged, HeadMoved, Refused
 from ledger.files import whole_file
-from ledger.store.base import ENTRIES, INDEXES, SNAPSHOTS, Store
+from ledger.store.base import ENTRIES, INDEXES, SNAPSHOTS, Store, check_format
 
 APPLICATION_ID = int.from_bytes(b"Roll")
 PATIENCE = 30  # seconds to wait for another process's lock
@@ -84,12 +84,19 @@ class SQLiteStore(Store):
         """Refuse what is not a campaign that this version can read."""
         if self.query("PRAGMA application_id") != [(APPLICATION_ID,)]:
             raise Refused(f"{self.name} is not a Rollbook campaign: it is another program's file.")
-        ((version,),) = self.query("PRAGMA user_version")
-        if version > FORMAT:
-            raise Refused(
-                f"{self.name} has format {version}, and this Rollbook reads format {FORMAT}. "
-                "A newer Rollbook wrote it: upgrade to open it."
-            )
+        check_format(self.name, self.query("PRAGMA user_version")[0][0])
+
+    def check_length(self, size: int) -> None:
+        """SQLite notices missing pages, but reads a missing part of the last one as zeros."""
+        if size % self.query("PRAGMA page_size")[0][0]:
+            raise Damaged(f"{self.name} is truncated.")
+
+    def salvage(self, damage: Damaged) -> None:
+        """Read on in a file that is cut short. It then has no head, so only a rescue can use it."""
+        self.query("PRAGMA writable_schema = ON")  # lets SQLite overlook the missing pages
+        self.query("PRAGMA query_only = ON")
+        self.check()
+        self.damage = Damaged(f"{damage} `rollbook verify` says what can be saved.")
 
     def _create_table(self, table: str) -> None:
         for statement in SQLiteApplicationRecorder(self._datastore, table).create_table_statements:
@@ -134,7 +141,11 @@ def open_file(path: Path) -> SQLiteStore:
         raise Refused(f"{path} is empty: it is not a Rollbook campaign, or it was truncated.")
     store = SQLiteStore(path, str(path))
     try:
-        store.check()
+        try:
+            store.check()
+            store.check_length(path.stat().st_size)
+        except Damaged as damage:
+            store.salvage(damage)
     except Refused:
         store.close()
         raise
