@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ledger.dice.rolls import die_name, faces_of
 from projections.exports.templating import pages
 from projections.fairness import Tally
-from projections.statistics import Roller, Statistics
+from projections.statistics import Luck, Roller, Statistics
 
 _BARS = 20
 _ROLLERS = 12
@@ -53,7 +53,7 @@ def faces_chart(tally: Tally) -> str:
 def luck_chart(statistics: Statistics) -> str:
     """Each character's passes against the odds; if no roll had odds, how high their dice fell."""
     rollers = statistics.rollers
-    tested = [_passes(roller) for roller in rollers if roller.luck.tests]
+    tested = [_tests(roller) for roller in rollers if roller.luck.tests]
     bars = tested or [_height(roller) for roller in rollers if set(roller.dice) - {1}]
     return (
         pages()
@@ -65,10 +65,14 @@ def luck_chart(statistics: Statistics) -> str:
     )
 
 
-def _passes(roller: Roller) -> Bar:
+def passes(luck: Luck) -> str:
+    """Empty if no roll had odds."""
+    return f"{luck.passed:,} of {luck.tests:,}; expected {luck.expected:,.1f}" * bool(luck.tests)
+
+
+def _tests(roller: Roller) -> Bar:
     luck = roller.luck
-    told = f"{luck.passed:,} of {luck.tests:,}; expected {luck.expected:,.1f}"
-    return Bar(roller.name, luck.passed / luck.tests, luck.expected / luck.tests, told)
+    return Bar(roller.name, luck.passed / luck.tests, luck.expected / luck.tests, passes(luck))
 
 
 def _height(roller: Roller) -> Bar:

@@ -1,0 +1,153 @@
+"""One session's highlights and changes, short enough for a Discord message."""
+
+import heapq
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import NamedTuple
+
+from ledger import Campaign, Refused, catalog
+from ledger.clock import span
+from ledger.names import counted
+from ledger.progress import Progress, silently
+from ledger.state import State
+from projections.chances import percent
+from projections.changes import Difference, differences, told
+from projections.exports.chronicle import surprises, title_of
+from projections.exports.excerpt import Excerpt
+from projections.exports.markdown import for_discord
+from projections.records import Record
+from projections.sheets import character_json, glance
+from projections.statistics import Statistics
+
+LIMIT = 2000  # of a Discord message; counted in UTF-16 units, which are never fewer than characters
+_LINE = 220
+_HIGHLIGHTS = 7
+_HOUSEKEEPING = ("init", "session", "character", "time", "rule")
+
+
+class Recap(NamedTuple):
+    session: int
+    text: str  # in Discord's Markdown
+    holds_secrets: bool
+
+
+class _Item(NamedTuple):
+    order: int  # its place in its section
+    text: str
+
+
+def recap(
+    campaign: Campaign,
+    session: int | None = None,
+    *,
+    gm: bool = False,
+    progress: Progress = silently,
+) -> Recap:
+    """Of that session, or the latest. It is the players' view unless `gm`."""
+    if session is None and not (session := campaign.state().session):
+        raise Refused("No session has begun. Start one with: session start")
+    excerpt = Excerpt(campaign, session=session, players=not gm, progress=progress)
+    opening, closing, found = excerpt.opening(), excerpt.closing(), excerpt.statistics()
+    (this,) = excerpt.sessions
+    facts = [this.date, counted(found.rolls, "roll")]
+    facts += [f"{span(closing.clock - opening.clock)} in the game"] * (
+        closing.clock > opening.clock
+    )
+    facts += ["still open"] * (this.last is None) + ["the GM's copy"] * gm
+    head = [f"**{_clipped(closing.title)} · {_clipped(title_of(this))}**", " · ".join(facts)]
+    foot = ["", f"Receipt: `{excerpt.receipt}`"]
+    highlights, rulings = _told(excerpt, found)
+    sections = {"Highlights": highlights, "Changes": _changes(opening, closing), "Rulings": rulings}
+    body = _fitted(sections, LIMIT - _length([*head, *foot]))
+    return Recap(session, "\n".join([*head, *body, *foot]), excerpt.holds_secrets)
+
+
+def _told(excerpt: Excerpt, found: Statistics) -> tuple[list[_Item], list[_Item]]:
+    """The highlights and the rulings, each with what matters most first."""
+    rare = {n.number: f"{word} ({percent(n.chance)}): " for word, n in surprises(found, 1)}
+    rulings: dict[int, _Item] = {}
+
+    def stories() -> Iterator[tuple[float, _Item]]:
+        for order, record in enumerate(excerpt.records()):
+            for amendment, text in _rulings(record):
+                rulings.setdefault(amendment, _Item(order, text))
+            if record.status != "voided" and (weight := _weight(record)):
+                text = f"{rare.get(record.number, '')}{record.summary}"
+                yield weight + 100 * (record.number in rare), _Item(order, text)
+
+    highlights = [item for _, item in heapq.nlargest(_HIGHLIGHTS, stories())]
+    return highlights, list(rulings.values())
+
+
+def _weight(record: Record) -> float:
+    """How much of a story it is, in any game: what the GM wrote down, and what had effects."""
+    entry = record.entry
+    if not entry.is_play or entry.kind.partition(".")[0] in _HOUSEKEEPING:
+        return 0
+    if entry.kind == "note":
+        return 5
+    effects = min(sum(map(bool, entry.lines)), 3)
+    return 0.5 + effects + 2 * bool(entry.note) + sum(r.passed is not None for r in entry.rolls[:1])
+
+
+def _rulings(record: Record) -> Iterator[tuple[int, str]]:
+    """Each with the number of the entry that made it. A slip that was undone is no ruling."""
+    for mark in record.marks:
+        if mark.reason:
+            yield mark.number, f"#{record.number} {mark.verb}: {mark.reason}"
+    if record.entry.overruled and not record.marks:
+        yield record.number, f"#{record.number} overruled: {record.entry.overrule}"
+
+
+def _changes(opening: State, closing: State) -> list[_Item]:
+    lines = []
+    for id, someone in closing.characters.items():
+        if id not in opening.characters:
+            has = [glance(someone), *(f"{count:,} {item}" for item, count in someone.items.items())]
+            lines.append(f"{someone.name} joined: {'; '.join(filter(None, has))}".removesuffix(": "))
+            continue
+        found = differences(character_json(opening.characters[id]), character_json(someone))
+        if changes := [_change(change) for change in found if change.path != ("busy_until",)]:
+            lines.append(f"{someone.name}: {', '.join(changes)}")
+    return [_Item(*line) for line in enumerate(lines)]
+
+
+def _change(difference: Difference) -> str:
+    """`hp 10 → 8`, without the game's name or JSON's spelling."""
+    path, before, after = difference
+    if len(path) > 1 and (path[0] in catalog.games() or path[0] == "items"):
+        path = path[1:]
+    field = " ".join(path).replace("_", " ")
+    if isinstance(before or after, dict):
+        return f"{field} {'gained' if before is None else 'gone'}"
+    return f"{field} {told(before)} → {told(after)}"
+
+
+def _fitted(sections: dict[str, list[_Item]], room: int) -> list[str]:
+    """The sections take turns, so that none crowds another out."""
+    sections = {title: items for title, items in sections.items() if items}
+    room -= _length([f"\n**{title}**\n- and 9,999 more" for title in sections])
+    chosen: dict[str, list[_Item]] = {title: [] for title in sections}
+    for turn in zip_longest(*sections.values()):
+        for title, item in zip(sections, turn, strict=True):
+            if item and _length([line := f"- {_clipped(item.text)}"]) <= room:
+                room -= _length([line])
+                chosen[title].append(_Item(item.order, line))
+    lines = []
+    for title, items in chosen.items():
+        lines += ["", f"**{title}**", *(item.text for item in sorted(items))]
+        if title != "Highlights" and (left_out := len(sections[title]) - len(items)):
+            lines.append(f"- and {left_out:,} more")
+    return lines
+
+
+def _clipped(text: str) -> str:
+    """Safe to post, and at most `_LINE` long even so."""
+    length = min(len(text), _LINE)
+    while _length([line := for_discord(text[:length])]) > _LINE:
+        length = length * 9 // 10
+    return line if length == len(text) else f"{line}…"
+
+
+def _length(lines: list[str]) -> int:
+    return sum(len(line.encode("utf-16-le")) // 2 + 1 for line in lines)
