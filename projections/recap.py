@@ -104,7 +104,9 @@ def _changes(opening: State, closing: State) -> list[_Item]:
     for id, someone in closing.characters.items():
         if id not in opening.characters:
             has = [glance(someone), *(f"{count:,} {item}" for item, count in someone.items.items())]
-            lines.append(f"{someone.name} joined: {'; '.join(filter(None, has))}".removesuffix(": "))
+            lines.append(
+                f"{someone.name} joined: {'; '.join(filter(None, has))}".removesuffix(": ")
+            )
             continue
         found = differences(character_json(opening.characters[id]), character_json(someone))
         if changes := [_change(change) for change in found if change.path != ("busy_until",)]:
