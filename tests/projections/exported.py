@@ -32,8 +32,11 @@ def csv_rows(name):
 
 
 def workbook(name):
-    with CalamineWorkbook.from_path(name, load_merged_cells=False) as book:
-        sheets = {title: book.get_sheet_by_name(title).to_python() for title in book.sheet_names}
+    with CalamineWorkbook.from_path(name) as book:
+        sheets = {
+            title: book.get_sheet_by_name(title, load_merged_cells=False).to_python()
+            for title in book.sheet_names
+        }
     return {
         title: [dict(zip(header, row, strict=True)) for row in rows]
         for title, (header, *rows) in sheets.items()
