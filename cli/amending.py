@@ -93,35 +93,39 @@ class Amend(Step):
         terminal.tell(f"    cannot stand: {conflict.why}")
         choices = ["drop", "fix", *["keep"] * conflict.keepable, "stop"]
         while True:
-            answered = self._answer(conflict, choices)
+            amendment = self._answer(conflict, choices)
             try:
-                plan = campaign.plan(answered)
+                plan = campaign.plan(amendment)
             except Refused as refusal:
                 terminal.tell(str(refusal))
                 continue
-            self.amendment = answered
+            self.amendment = amendment
             return plan
 
     def _answer(self, conflict: Conflict, choices: list[str]) -> Amendment:
         def chosen(answer: str) -> str:
             return pick(answer, {choice: choice for choice in choices}, "answer")
 
-        so_far, number = self.amendment, conflict.number
-        match chosen(terminal.ask(f"{listed(choices, 'or').capitalize()}?", chosen)):
-            case "drop":  # which overtakes any earlier attempt to mend it
-                fixes = [fix for fix in so_far.fix if not fix.startswith(f"{number}:")]
-                keeps = [kept for kept in so_far.keep if kept != number]
-                return structs.replace(so_far, drop=[*so_far.drop, number], fix=fixes, keep=keeps)
-            case "keep":
-                return structs.replace(so_far, keep=[*so_far.keep, number])
-            case "fix":
-                change = terminal.ask(f"The change, as {conflict.fix}", str)
-                if "=" not in change:
-                    change = conflict.fix.removesuffix("FACES") + change
-                option = f"{number}:{change.rpartition('=')[0]}="
-                fixes = [fix for fix in so_far.fix if not fix.startswith(option)]
-                return structs.replace(so_far, fix=[*fixes, f"{number}:{change}"])
-        raise Refused("Nothing was written.")
+        how = chosen(terminal.ask(f"{listed(choices, 'or').capitalize()}?", chosen))
+        if how == "stop":
+            raise Refused("Nothing was written.")
+        change = terminal.ask(f"The change, as {conflict.fix}", str) if how == "fix" else ""
+        if "=" not in change:
+            change = conflict.fix.removesuffix("FACES") + change
+        return answered(self.amendment, conflict.number, how, change)
+
+
+def answered(so_far: Amendment, number: int, how: str, change: str) -> Amendment:
+    """With one more answer to a conflict: drop, keep, or fix by the `change`."""
+    if how == "keep":
+        return structs.replace(so_far, keep=[*so_far.keep, number])
+    if how == "drop":  # which overtakes any earlier attempt to mend it
+        fixes = [fix for fix in so_far.fix if not fix.startswith(f"{number}:")]
+        keeps = [kept for kept in so_far.keep if kept != number]
+        return structs.replace(so_far, drop=[*so_far.drop, number], fix=fixes, keep=keeps)
+    option = f"{number}:{change.rpartition('=')[0]}="
+    fixes = [fix for fix in so_far.fix if not fix.startswith(option)]
+    return structs.replace(so_far, fix=[*fixes, f"{number}:{change}"])
 
 
 def plan_lines(pen: terminal.Pen, plan: Plan) -> Iterator[str]:
