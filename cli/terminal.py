@@ -55,10 +55,14 @@ def tell(message: str) -> None:
     click.echo(plain(message), err=True)
 
 
-def refuse(refusal: Exception, *, as_json: bool = False) -> None:
-    message = str(refusal)
+def reason(refusal: Exception) -> str:
     if isinstance(refusal, OSError):
-        message = f"{refusal.filename or 'The system refused'}: {refusal.strerror or refusal}."
+        return f"{refusal.filename or 'The system refused'}: {refusal.strerror or refusal}."
+    return str(refusal)
+
+
+def refuse(refusal: Exception, *, as_json: bool = False) -> None:
+    message = reason(refusal)
     lines = message.split("\n") if message.endswith("^") else [message]  # a mark under notation
     click.echo("\n".join(map(plain, lines)), err=True)
     if as_json:
