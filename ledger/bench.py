@@ -81,10 +81,5 @@ def alike(one: Entry | Refused, other: Entry | Refused) -> bool:
     return one.events == other.events and _when(one) == _when(other)
 
 
-def merely_shifted(one: Entry, other: Entry) -> bool:
-    """Whether they differ in nothing but game time or session."""
-    return [event.timeless() for event in one.events] == [e.timeless() for e in other.events]
-
-
 def _when(entry: Entry) -> tuple[int, bool, int]:
     return entry.session, entry.between, entry.clock

@@ -29,7 +29,7 @@ def edited(draft: Draft, changes: Sequence[str]) -> Draft:
 
     entry = draft.entry
     model = catalog.command(entry.kind)
-    fields = {blank.name: blank for blank in blanks(model)}
+    fields = {blank.name: blank for blank in sorted(blanks(model), key=lambda b: not b.positional)}
     given: dict[str, list[str]] = {}
     for change in changes:
         option, equals, value = change.partition("=")

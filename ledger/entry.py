@@ -93,6 +93,11 @@ class Entry(Struct, Generic[E], frozen=True, omit_defaults=True, kw_only=True):
         return " ".join(filter(None, [self.headline, *self.lines]))
 
     @property
+    def wording(self) -> tuple[object, ...]:
+        """What the GM gave, the dice aside."""
+        return self.command, self.note, self.overrule
+
+    @property
     def is_play(self) -> bool:
         """Whether it is part of the story, and not a change to the record."""
         return not (self.returns_to or self.revisions or self.kind == "reveal")
@@ -101,3 +106,9 @@ class Entry(Struct, Generic[E], frozen=True, omit_defaults=True, kw_only=True):
     def ends_at(self) -> int:
         """The last number of an amendment, whose replacements follow it."""
         return max([self.number, *(revision.version for revision in self.revisions)])
+
+
+def tell_alike(one: Entry, other: Entry) -> bool:
+    """Whether two versions differ in nothing but game time or session."""
+    events = [[event.timeless() for event in entry.events] for entry in (one, other)]
+    return one.wording == other.wording and events[0] == events[1]

@@ -10,11 +10,11 @@ from msgspec import structs
 
 from ledger import chain, codec, replay
 from ledger.amend import Amendment, Wish
-from ledger.bench import Bench, alike, merely_shifted
+from ledger.bench import Bench, alike
 from ledger.clock import when
 from ledger.dice.rolls import Throw
 from ledger.edits import Draft, edited
-from ledger.entry import Entry, How, Place, Revision, Status
+from ledger.entry import Entry, How, Place, Revision, Status, tell_alike
 from ledger.errors import Refused, RuleBroken, WrongDice
 from ledger.going_back import is_secret, mark
 from ledger.names import checked_text
@@ -210,7 +210,7 @@ class _Rebase:
         self.new.keep(judged)
         self.bequeath(judged.spare)
         after = self.filled(draft, judged)
-        shift = how == "follow" and recorded is not None and merely_shifted(recorded, after)
+        shift = how == "follow" and recorded is not None and tell_alike(recorded, after)
         why = _difference(recorded, after, shift) if recorded else ""
         status = self.status(how, recorded, after, shift)
         self.changes.append(Change(after.slot, place, how, recorded, after, why, shift, status))
@@ -239,16 +239,14 @@ class _Rebase:
             first = chain.read(self.timeline.store.row(after.slot))
         elif shift:
             return "live"
-        same = first.command == after.command and first.note == after.note
-        return "live" if same and merely_shifted(first, after) else "corrected"
+        return "live" if tell_alike(first, after) else "corrected"
 
     def bequeath(self, throws: list[Throw]) -> None:
         self.heirlooms |= {throw.shared: throw for throw in throws if throw.shared}
 
 
 def _same(one: Entry, other: Entry) -> bool:
-    wording = [(entry.command, entry.note, entry.overrule) for entry in (one, other)]
-    return alike(one, other) and wording[0] == wording[1]
+    return alike(one, other) and one.wording == other.wording
 
 
 def _cause(refusal: Refused) -> str:

@@ -50,6 +50,8 @@ def for_players(entry: Entry, *, revealed: bool = False) -> Entry:
         if entry.is_play:
             changes |= {"kind": "secret", "target": 0}
     else:
+        if entry.secret and len(events) < len(entry.events):  # it may spell out an NPC's sheet
+            changes |= {"command": {}, "ids": {}}
         seen |= {entry.actor, *(throw.of for throw in entry.throws)}
     names = {id: name for id, name in entry.names.items() if id in seen}
     return structs.replace(entry, names=names, **changes)

@@ -60,7 +60,7 @@ def who(reader: Reader, index: "Index", typed: str) -> set[str]:
     """The ids of the character or imported speaker of that name, or who once had it."""
     reader.timeline.reach(0)
     known = index.names(players=reader.players, revealed=reader.timeline.revealed)
-    names = {fold(name): name for _, name in known}
+    names = {fold(name): name for name in sorted(name for _, name in known)}
     meant = pick(typed, names, "character or speaker")
     return {id for id, name in known if fold(name) == meant}
 
@@ -68,7 +68,7 @@ def who(reader: Reader, index: "Index", typed: str) -> set[str]:
 class _Search:
     def __init__(self, reader: Reader, filters: Filters) -> None:
         self.reader, self.filters = reader, filters
-        self.words = searchable(filters.search or "").split()
+        self.words = searchable(filters.search or "").replace('"', " ").split()
         self.tags: list[list[str]] = []
         self.tests: list[Callable[[Entry], bool]] = []
         self.after: Place = (0,)

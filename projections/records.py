@@ -14,7 +14,7 @@ from ledger import chain
 from ledger.campaign import At, Campaign
 from ledger.clock import when
 from ledger.dice.rolls import FATE, DiceRolled, Throw
-from ledger.entry import Entry, Place, Status
+from ledger.entry import Entry, Place, Status, tell_alike
 from ledger.points import existing
 from ledger.secrets import for_players
 from ledger.store import REPLACEMENT, Row
@@ -121,7 +121,7 @@ class Reader:
             status = revision.status
             if revision.version > number:
                 versions.append(self._stored(revision.version))
-            if revision.how != "follow" or (status == "corrected" and _differ(*versions[-2:])):
+            if revision.how != "follow" or not tell_alike(*versions[-2:]):
                 marks.append(
                     Mark(amendment.number, VERBS[revision.how], self.view(amendment).reason)
                 )
@@ -135,7 +135,7 @@ class Reader:
         *earlier, present = map(self.view, versions)
         distinct: list[Entry] = []
         for version in earlier:
-            if all(_differ(version, other) for other in (present, *distinct)):
+            if not any(tell_alike(version, other) for other in (present, *distinct)):
                 distinct.append(version)
         secret = versions[-1].secret and number not in timeline.revealed
         return Record(number, timeline.place(number), status, secret, present, distinct, marks)
@@ -167,15 +167,6 @@ class Reader:
 
     def _stored(self, number: int) -> Entry:
         return chain.read(self.timeline.store.row(number))
-
-
-def _differ(one: Entry, other: Entry) -> bool:
-    """In more than game time."""
-    told = [
-        (entry.command, entry.note, [event.timeless() for event in entry.events])
-        for entry in (one, other)
-    ]
-    return told[0] != told[1]
 
 
 def entry_json(entry: Entry) -> dict[str, Any]:

@@ -1,0 +1,99 @@
+"""What players see."""
+
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture
+def screen(gm):
+    gm.play("""
+        character add Jaye --game verses hp=10
+        character add Assassin --npc --game verses Venom=4 hp=77
+        roll d20 --by Jaye --label "spot the traitor" --note doomed --secret --faces 13
+        verses damage Jaye 3 --secret --note poisoned
+    """)
+    return gm
+
+
+def everything(gm):
+    views = ["log --all", "stats", "party", "export -"]
+    return "".join(gm(f"{view} --players") for view in views) + gm("log --all --players --json")
+
+
+def test_a_hidden_roll_is_nowhere(screen):
+    assert not any(
+        word in everything(screen) for word in ("traitor", "doomed", "poisoned", "Assassin")
+    )
+    assert screen.numbers("--players") == [1, 2, 5]
+    assert screen.numbers("--players --search traitor") == screen.numbers("--players --rolls") == []
+    assert (screen.json("stats --players")["rolls"], screen.json("stats")["rolls"]) == (0, 1)
+    assert "no character" in screen.refused("sheet Assassin --players")
+
+
+def test_what_a_secret_does_to_a_player_shows(screen):
+    assert (
+        screen.json("show 5 --players")["summary"]
+        == "Behind the screen. Jaye: Health 10 → 7 of 10."
+    )
+
+
+def test_an_npcs_sheet_stays_hidden_in_a_public_entry(screen):
+    screen.play("""
+        verses damage Assassin 2
+        verses mend Assassin dagger --time 2h --with Venom --faces 5,5,5,1,1,1
+        time pass 2d
+    """)
+    assert "Assassin takes 2 damage" in (told := everything(screen))
+    assert not any(word in told for word in ("75 of", "in reserve", "expires"))
+    assert screen.json("show 7 --players")["rolls"][0]["pool"] == []
+    assert "expires" in screen("show 8")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "void 4 --reason traitor",
+        "correct 4 --set label=traitor --reason traitor",
+        "note traitor --entry 4",
+        "insert --after 2 --reason traitor -- note traitor --secret",
+        "insert --after 2 --reason traitor -- character add traitor --npc",
+        "rewind --to 3 --reason traitor",
+        "undo\nundo",
+        "undo\nundo\nreinstate 7 --reason traitor",
+        "character rename Assassin traitor",
+    ],
+)
+def test_whatever_speaks_of_a_secret_is_secret(screen, line):
+    screen.play(line)
+    assert "traitor" not in everything(screen)
+
+
+def test_keeping_a_public_entry_does_not_repeat_a_secret_reason(screen):
+    screen.play("""
+        verses observe Jaye gate --time 1h --target 1 --faces 6 --secret
+        verses test Jaye SMR --target 1 --reserve gate=1
+        void 6 --reason traitor --keep 7 --yes
+    """)
+    assert "traitor" not in everything(screen)
+
+
+def test_reveal_shows_the_entry_but_never_an_npcs_sheet(screen):
+    screen.play("reveal 4\nreveal 3")
+    assert screen.numbers("--players --search traitor") == [4, 6]
+    assert screen.json("stats --players")["dice"]["d20"]["sum"] == 13
+    assert "Assassin joins" in (told := everything(screen))
+    assert "Venom" not in told
+    assert "already revealed" in screen.refused("reveal 4")
+    assert "not secret" in screen.refused("reveal 2")
+
+
+def test_a_players_export_verifies_against_the_same_receipt_and_cannot_be_restored(screen):
+    assert "secrets" in screen.type("export gm.jsonl").err
+    assert screen.type("export players.jsonl --players").err == ""
+    receipt = screen("receipt").strip()
+    for export in ("gm.jsonl", "players.jsonl"):
+        assert screen.json(f"verify {export} --receipt {receipt}")["receipts"]["ok"]
+    screen.location = "new.rollbook"
+    assert "players' export" in screen.type("restore players.jsonl").err
+    assert not Path("new.rollbook").exists()
