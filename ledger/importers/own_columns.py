@@ -20,6 +20,7 @@ COLUMNS = (
     "faces",
     "total",  # empty if unknown
     "target",
+    "passed",  # YES, NO, or empty if it was no test
     "outcome",
     "status",  # live, corrected or voided
     "secret",  # YES or NO

@@ -9,7 +9,7 @@ from typing import Any
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
-from ledger.importers.own_columns import COLUMNS, NO, ROLLS_SHEET, YES
+from ledger.importers.own_columns import COLUMNS, ROLLS_SHEET
 from ledger.state import State
 from projections.exports import rows
 from projections.exports.excerpt import Excerpt
@@ -19,12 +19,7 @@ from projections.sheets import character_rows
 LAST_ROW = 1_048_575  # Excel's, counted from 0
 LONGEST_CELL = 32_767  # in UTF-16 units
 
-_OPTIONS = {
-    "constant_memory": True,
-    "use_zip64": True,
-    "remove_timezone": True,
-    "default_date_format": "yyyy-mm-dd hh:mm",
-}
+_OPTIONS = {"constant_memory": True, "use_zip64": True, "remove_timezone": True}
 _CUT = "… (cut at Excel's limit)"
 _CHARACTER_COLUMNS = ("character", "player", "npc", "retired", "field", "value")
 _WIDTHS = {
@@ -62,6 +57,8 @@ class _Table:
 
     def __init__(self, book: Workbook, name: str, columns: Sequence[str]) -> None:
         self._book, self._name, self._columns, self._sheets = book, name, columns, 0
+        self._number = book.add_format({"align": "left"})  # under its header
+        self._date = book.add_format({"align": "left", "num_format": "yyyy-mm-dd hh:mm"})
         self._sheet, self._row = self._new_sheet(), 0
 
     def add(self, table: Iterable[Sequence[Cell]]) -> None:
@@ -72,9 +69,9 @@ class _Table:
             self._row = row
             for column, cell in enumerate(cells):
                 if isinstance(cell, int):
-                    sheet.write_number(row, column, cell)
+                    sheet.write_number(row, column, cell, self._number)
                 elif isinstance(cell, datetime):
-                    sheet.write_datetime(row, column, cell)
+                    sheet.write_datetime(row, column, cell, self._date)
                 elif cell:
                     sheet.write_string(row, column, _fitted(cell))
 
@@ -100,6 +97,5 @@ def _fitted(text: str) -> str:
 def _characters(state: State) -> Iterable[Sequence[Cell]]:
     """A row for each line of each closing sheet."""
     for someone in state.characters.values():
-        roles = (YES if role else NO for role in (someone.npc, someone.retired))
-        who = someone.name, someone.player, *roles
+        who = someone.name, someone.player, rows.ANSWERS[someone.npc], rows.ANSWERS[someone.retired]
         yield from ((*who, *line) for line in character_rows(someone, state) or [("", "")])

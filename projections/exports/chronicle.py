@@ -93,6 +93,7 @@ class Chronicle:
         found = self.statistics
         sources = [f"{count:,} {source}" for source, count in found.sources.items()]
         sources += [f"{found.unrecorded:,} with no face recorded"] * bool(found.unrecorded)
+        tested = any(tally.p_value is not None for tally in found.dice.values())
         suspects = [
             f"Suspect: {name or 'everyone'}'s {die_name(tally.sides)} (p = {tally.p_value:.2g})."
             for name, tally in found.suspects()
@@ -102,7 +103,7 @@ class Chronicle:
             *[f"Corrected: {found.corrected:,}."] * bool(found.corrected),
             *[f"Voided, and not counted: {found.voided:,}."] * bool(found.voided),
             *[f"Dice: {', '.join(sources)}."] * bool(sources),
-            *(suspects or ["No die is suspect."]),
+            *(suspects or ["No die is suspect." if tested else "It is too soon to judge a die."]),
         ]
         return " ".join(told)
 

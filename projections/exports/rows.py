@@ -12,6 +12,7 @@ from projections.records import Record, group_name
 
 Cell = str | int | datetime | None
 
+ANSWERS = {True: YES, False: NO, None: None}
 ENTRY_COLUMNS = (
     *("entry", "session", "date", "game time", "kind", "character", "status", "secret"),
     *("summary", "note", "amendments"),
@@ -27,10 +28,6 @@ def played(entry: Entry) -> datetime:
     return entry.time.astimezone().replace(microsecond=0)
 
 
-def outcome(roll: DiceRolled) -> str:
-    return roll.outcome or {True: "passed", False: "failed", None: ""}[roll.passed]
-
-
 def sources(roll: DiceRolled) -> str:
     """`typed`, or `software, typed` for a mix."""
     found = {throw.source for throw in roll.throws}
@@ -42,7 +39,7 @@ def entry_row(record: Record) -> tuple[Cell, ...]:
     entry = record.entry
     return (
         *(record.number, entry.in_session, played(entry), when(entry.clock), entry.kind),
-        *(entry.actor_name, record.status, YES if record.secret else NO),
+        *(entry.actor_name, record.status, ANSWERS[record.secret]),
         *(record.summary, entry.note, _amendments(record)),
     )
 
@@ -62,8 +59,8 @@ class RollRows:
             yield (
                 *(record.number, entry.in_session, played(entry), entry.names.get(roll.who)),
                 *(roll.label, roll.formula, faces_cell(roll.throws), roll.total, roll.target),
-                *(outcome(roll), record.status, YES if record.secret else NO, sources(roll)),
-                *(entry.kind, self._titles.get(entry.in_session), when(entry.clock)),
+                *(ANSWERS[roll.passed], roll.outcome, record.status, ANSWERS[record.secret]),
+                *(sources(roll), entry.kind, self._titles.get(entry.in_session), when(entry.clock)),
                 *(entry.note, _amendments(record), record.summary),
             )
 
@@ -86,7 +83,7 @@ def die_rows(record: Record) -> Iterator[tuple[Cell, ...]]:
     for position, who, group, sides, face, kept, source in dice_of(entry):
         yield (
             *(record.number, position, entry.in_session, entry.names.get(who), group),
-            *(die_name(sides), face, YES if kept else NO, source, record.status),
+            *(die_name(sides), face, ANSWERS[kept], source, record.status),
         )
 
 
@@ -97,4 +94,4 @@ def remarks(record: Record) -> list[tuple[str, str]]:
 
 
 def _amendments(record: Record) -> str:
-    return "\n".join(f"{label} {text}" for label, text in remarks(record) if label != "note:")
+    return " | ".join(f"{label} {text}" for label, text in remarks(record) if label != "note:")

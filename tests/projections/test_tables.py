@@ -48,7 +48,7 @@ def test_the_csv_has_a_row_for_each_roll(evening):
         ("7", "1", "", "", "4dF", "dF: 1 -1 0 1", "1", "voided", "no"),
     ]
     assert (rows[0]["session title"], rows[0]["note"]) == ("Café Noir", "A half-orc sees her")
-    assert rows[2]["amendments"] == "was: Zoë rolls 1d20: [3] = 3.\ncorrected by #8: Cocked die"
+    assert rows[2]["amendments"] == "was: Zoë rolls 1d20: [3] = 3. | corrected by #8: Cocked die"
     assert Path("rolls.csv").read_bytes().startswith(b"\xef\xbb\xbf")  # for Excel's accents
 
 
@@ -95,6 +95,23 @@ def test_the_database_joins_and_searches(evening):
         ],
     }
     assert {sql: query("history.sqlite", sql) for sql in found} == found
+
+
+def test_an_opposed_test_has_a_row_for_each_side_and_unused_dice_have_no_roll(gm):
+    gm.play("""
+        character add Jaye --game verses PRW=2 hp=5
+        character add Oda --game verses SMR=1 hp=5
+        verses test Jaye PRW --target 1 --against Oda:SMR --faces pool=5,6 --faces against=1
+    """)
+    gm("export rolls.csv")
+    assert picked(csv_rows("rolls.csv"), "entry character faces passed") == [
+        ("4", "Jaye", "d6: 5 6", "yes"),
+        ("4", "Oda", "d6: 1", ""),
+    ]
+    gm("correct 4 --set against= --reason Unopposed")
+    gm("export history.sqlite")
+    dice = query("history.sqlite", "SELECT roll, face, kept FROM dice")
+    assert dice == [(1, 5, 1), (1, 6, 1), (None, 1, 0)]
 
 
 def test_a_session_that_was_undone_breaks_no_foreign_key(gm):
