@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: demo test check bench docs
+.PHONY: demo test check soak bench docs
 
 demo: $(VENV)/installed
 	$(BIN)/rollbook demo
@@ -15,6 +15,10 @@ check: $(VENV)/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+soak: $(VENV)/installed-dev
+	ROLLBOOK_KILLS=500 ROLLBOOK_ROUNDS=150 ROLLBOOK_SEEDS=25 $(BIN)/python -m pytest -q -n auto \
+		tests/test_nothing_lost.py tests/ledger/test_properties.py
 
 bench: $(VENV)/installed-dev
 	$(BIN)/python -m compileall -q ledger projections cli

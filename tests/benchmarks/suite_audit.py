@@ -1,0 +1,67 @@
+"""Disputes and proof, at the largest size; and whether the long jobs grow in proportion."""
+
+import hashlib
+import sqlite3
+from contextlib import closing
+
+from ledger import Campaign, chain
+from ledger.amend import Void
+from projections import index
+from tests.benchmarks.harness import FLOOR, clocked, median, process, rollbook, side_by_side
+
+BACK = 1000
+
+
+def voiding(path, kind):
+    """The command that voids such an entry about 1,000 back, dropping whatever then conflicts."""
+    with Campaign.open(path) as campaign:
+        rows = campaign.timeline().story((max(campaign.head - BACK, campaign.head // 2),))
+        number = next(entry.slot for entry in map(chain.read, rows) if entry.kind == kind)
+        drops = []
+        while conflicts := campaign.plan(Void(number=number, reason="r", drop=drops)).conflicts:
+            drops += [conflict.number for conflict in conflicts]
+    return f"void {number} --reason r --yes" + "".join(f" --drop {drop}" for drop in drops)
+
+
+def bare_scan(path):
+    with closing(sqlite3.connect(path)) as connection:
+        for (stored,) in connection.execute("SELECT state FROM stored_events"):
+            hashlib.sha256(stored).digest()
+
+
+def long_jobs(path):
+    with Campaign.open(path) as campaign:
+        index.discard(campaign)
+    work = {
+        "build the index": ("log --search zzz", 100),
+        "first stats, which works out the odds": ("stats", 100),
+        "verify": ("verify", 100),
+        "export JSON Lines": ("export -", 150),
+    }
+    return {name: (process(rollbook(path, line)), most) for name, (line, most) in work.items()}
+
+
+def run(bench):
+    size = bench.sizes[-1]
+    path, smaller = bench.campaign(size), long_jobs(bench.campaign(size // 10))
+    for name, (cost, most) in long_jobs(path).items():
+        growth, limit = cost.seconds / smaller[name][0].seconds, most if size <= 100_000 else 150
+        bench.report(f"{name}, {size:,}", cost, growth, "a tenth of it", most=12, megabytes=limit)
+
+    with Campaign.open(path) as campaign:
+        rounds = [
+            (clocked(lambda: bare_scan(path)), clocked(lambda: campaign.verify(chain_only=True)))
+            for _ in range(5)
+        ]
+    bare, ours = map(median, zip(*rounds, strict=True))
+    bench.report("check the chain alone", ours, ours.seconds / bare.seconds, "a bare scan", most=2)
+
+    most = 4 if size <= 100_000 else None
+    views = ["why Jaye", "why Jaye hp", f"diff {size // 3} {size}", "stats", "stats --actor Jaye"]
+    views += ["log --search door", "log --actor Jaye --rolls", "log --session 2", "log --voided"]
+    views += ["session list", "party --at session:2", "party --at day:3", "receipt"]
+    bench.against_floor(path, {view: view for view in views}, times=5, most=most)
+    for kind in ("roll", "verses.damage", "time.pass"):
+        void = voiding(path, kind)
+        floor, cost, _ = side_by_side([FLOOR, rollbook(path, void), rollbook(path, "undo")], 5)
+        bench.report(f"void a {kind} {BACK:,} back", cost, cost.seconds / floor.seconds, most=4)
