@@ -7,6 +7,7 @@ from ledger.campaign import Preview
 from ledger.clock import when
 from ledger.dice.rolls import DiceRolled, Throw
 from ledger.entry import Entry
+from ledger.table.events import SessionStarted
 from projections.chances import make_up, odds_told
 from projections.records import Record, group_name
 
@@ -30,7 +31,7 @@ def record_lines(pen: Pen, record: Record, *, whole: bool = False) -> Iterator[s
 def log_lines(pen: Pen, records: Iterable[Record]) -> Iterator[str]:
     shown = False
     for record in records:
-        if shown and record.entry.kind == "session.start":
+        if shown and record.entry.has(SessionStarted):
             yield ""
         shown = True
         yield from record_lines(pen, record)

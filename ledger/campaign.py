@@ -3,7 +3,7 @@
 import os
 import random
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, Self, TypeVar
@@ -39,6 +39,16 @@ class Preview(NamedTuple):
     rolls: list[DiceRolled]
     names: dict[str, str]
     summary: str  # empty if it throws dice
+
+
+class Order(NamedTuple):
+    """One command for `execute_all`, with the options that `execute` would take."""
+
+    command: "Command"
+    key: str = ""
+    played: datetime | None = None
+    note: str = ""
+    secret: bool = False
 
 
 class Campaign:
@@ -172,6 +182,18 @@ class Campaign:
         }
         return self.atomically(record)
 
+    def execute_all(self, orders: Iterable[Order]) -> None:
+        """Record many commands as one act, within `atomically`. None may throw dice."""
+        from ledger.dice.source import Dice
+        from ledger.judging import Table
+
+        assert self.store.in_transaction
+        scribe, no_dice, act = self._scribe, Dice(), self.head + 1
+        for number, (command, key, played, note, secret) in enumerate(orders, act):
+            judged = Table(scribe.state, number, no_dice, secret=secret).judge(command)
+            scribe.write(judged, act=act, key=key, played=played, note=note and checked_text(note))
+            scribe.settle()
+
     def preview(self, command: "Command", *, overrule: bool = False) -> Preview:
         """The pools that a command would throw now. It is refused as `execute` would refuse it."""
         from ledger.dice.source import Dice
@@ -184,7 +206,13 @@ class Campaign:
 
     def recorded(self, key: str) -> list[int]:
         """The committed entries with that key, even if taken back. Ask within `atomically`."""
-        return self.store.keyed(key)
+        return sorted(number for number, _ in self.store.keyed([key]))
+
+    def standing(self, keys: Sequence[str]) -> set[str]:
+        """Those of the keys whose entries no undo or rewind has taken back; voided ones count."""
+        now = self.timeline()
+        now.reach(0)
+        return {key for number, key in self.store.keyed(keys) if not now.taken_back_by(number)}
 
     def atomically(self, work: Callable[[], T]) -> T:
         """Store everything that `work` records, or nothing.

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 # Raised with any change to what a command decides. Each entry stores the version that judged it.
 RULES = 1
 
+# What an import records. `import` is no topic, because nobody types these.
+IMPORTED = ("import.start", "import.roll", "import.end")
+
 DECLARED: dict[str, type["Command"]] = {}
 
 
@@ -67,6 +70,8 @@ def topics() -> dict[str, tuple[Game, Topic]]:
 
 def find_command(kind: str) -> type["Command"] | None:
     """The model of a kind such as `verses.mend`, loading no more modules than it takes."""
+    if kind in IMPORTED:
+        import_module("ledger.importers.commands")
     if kind not in DECLARED and (found := topics().get(kind.partition(".")[0])):
         game, topic = found
         for module in topic.modules:

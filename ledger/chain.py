@@ -6,6 +6,7 @@ decodes one or the other and never merges them.
 """
 
 import os
+from binascii import hexlify
 from collections.abc import Iterable, Iterator
 from hashlib import sha256
 
@@ -23,11 +24,11 @@ ORIGIN = b"0" * 64  # what stands before entry 1
 
 def digest(part: bytes) -> bytes:
     """Of a part's stored bytes, which hold its salt. An absent part has none."""
-    return sha256(part).hexdigest().encode() if part else b""
+    return part and hexlify(sha256(part).digest())
 
 
 def link(previous: bytes, number: int, public_digest: bytes, gm_digest: bytes) -> bytes:
-    return digest(b"%b,%d,%b,%b" % (previous, number, public_digest, gm_digest))
+    return hexlify(sha256(b"%b,%d,%b,%b" % (previous, number, public_digest, gm_digest)).digest())
 
 
 def seal(entry: Entry, previous: bytes) -> Row:
@@ -87,11 +88,10 @@ def checked(rows: Iterable[Row]) -> Iterator[Row]:
     """The rows from entry 1 on, each one checked against its hash before it is yielded."""
     previous = ORIGIN
     for row in rows:
-        number, _, stored = row
-        public, _, gm = stored[65:].partition(b"\n")
-        previous = link(previous, number, digest(public), digest(gm))
-        if previous != stored[:64]:
-            raise broken(number)
+        public, _, gm = row[2][65:].partition(b"\n")
+        previous = link(previous, row[0], digest(public), gm and digest(gm))
+        if not row[2].startswith(previous):
+            raise broken(row[0])
         yield row
 
 

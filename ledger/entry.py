@@ -92,6 +92,9 @@ class Entry(Struct, Generic[E], frozen=True, omit_defaults=True, kw_only=True):
     def summary(self) -> str:
         return " ".join(filter(None, [self.headline, *self.lines]))
 
+    def has(self, kind: type[Event]) -> bool:
+        return any(isinstance(event, kind) for event in self.events)
+
     @property
     def wording(self) -> tuple[object, ...]:
         """What the GM gave, the dice aside."""

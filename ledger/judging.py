@@ -41,6 +41,7 @@ class Table:
         self.state = state
         self.number = number
         self.secret = secret
+        self.reacting = True  # False for play that happened elsewhere, which no game answers
         self.events: list[Event] = []
         self.foreseen: list[DiceRolled] = []
         self._dice = dice
@@ -197,7 +198,7 @@ class Table:
             self.foreseen.append(event)
         self.events.append(event)
         self._lines.append(line)
-        for react in catalog.reactions(type(event)):
+        for react in catalog.reactions(type(event)) if self.reacting else ():
             react(self, event)
 
     def judge(self, command: "Command") -> Entry:

@@ -12,6 +12,7 @@ from ledger.clock import day_of
 from ledger.entry import Entry, Place
 from ledger.errors import Refused
 from ledger.store import AMENDMENT, INSERTED, REPLACEMENT, Store
+from ledger.table.events import SessionEnded
 from ledger.timeline import Timeline
 
 
@@ -84,7 +85,7 @@ def _session(timeline: Timeline, session: int, start: bool) -> Point:
     if start:
         before, _, first = _last_within(timeline, stage, (session - 1, True))
         return Point(_just_before(first, timeline), before)
-    if beyond is None and entry.kind != "session.end":
+    if beyond is None and not entry.has(SessionEnded):
         return Point(timeline.head, last)
     return Point(last[0], last)
 

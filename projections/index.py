@@ -66,8 +66,11 @@ def consult(
                 return question(index.caught_up(progress))
         except (sqlite3.DatabaseError, OSError):
             discard(campaign)
-    with closing(Index(campaign, "")) as index:  # SQLite's own temporary file
-        return question(index.caught_up(progress))
+    try:
+        with closing(Index(campaign, "")) as index:  # SQLite's own temporary file
+            return question(index.caught_up(progress))
+    except sqlite3.OperationalError as error:
+        raise Refused(f"Cannot build the search index ({error}). Free some disk space.") from error
 
 
 def discard(campaign: Campaign) -> None:

@@ -59,6 +59,8 @@ class Typed:
         return self.counts[id(self.claimed[group])]
 
     def finish(self, asked: Mapping[Group, str]) -> None:
+        if not self.counts:
+            return
         groups = listed(f"{group.name} ({formula})" for group, formula in asked.items())
         for name in self.unclaimed:
             if not asked:
@@ -99,7 +101,8 @@ class Dice:
         self.asked: dict[Group, str] = {}
         self.recorded: dict[str, deque[Throw]] = {}
         for throw in recorded:
-            if throw.faces or throw.called:
+            # An import's dice are part of its command, so no rule asks for them.
+            if (throw.faces or throw.called) and throw.source != "imported":
                 self.recorded.setdefault(Group(throw.group, throw.of).key, deque()).append(throw)
 
     def called(self, group: Group, formula: str) -> int | None:

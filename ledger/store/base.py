@@ -135,14 +135,17 @@ class Store(ABC):
         )
         return found + [row[:2] for row in self._waiting_in(after, upto) if row[1].startswith(MARK)]
 
-    def keyed(self, key: str) -> list[int]:
-        """The committed entries that were recorded with that key."""
-        found = self.query(
-            f"SELECT originator_version FROM {ENTRIES} "
-            f"WHERE originator_id = ? AND {_IS_KEYED} AND topic = ?",
-            *(self.stream, KEYED + key),
-        )
-        return sorted(number for (number,) in found if number == self._stored(number))
+    def keyed(self, keys: Sequence[str]) -> Iterator[tuple[int, str]]:
+        """The number and key of each committed entry that was recorded with one of those."""
+        for start in range(0, len(keys), 500):
+            topics = [KEYED + key for key in keys[start : start + 500]]
+            for number, topic in self.query(
+                f"SELECT originator_version, topic FROM {ENTRIES} WHERE originator_id = ? "
+                f"AND {_IS_KEYED} AND topic IN ({','.join('?' * len(topics))})",
+                *(self.stream, *topics),
+            ):
+                if number == self._stored(number):
+                    yield number, topic.removeprefix(KEYED)
 
     def weight(self, after: int, upto: int) -> int:
         """How many bytes the rows in the range take."""
