@@ -12,6 +12,16 @@ from ledger.names import fold, pick
 Row = tuple[str, str]  # a label and its text, for people to read
 
 
+class Standing(Struct, frozen=True, kw_only=True):
+    """How a character stands in an encounter, by one of their sheets."""
+
+    status: list[str] = []  # "Stamina 3/4"
+    actions: list[str] = []  # those used
+    conditions: list[str] = []
+    due: list[str] = []  # commands that the GM owes them, without the name: "saga survive"
+    known: list[str] = []  # what they have found out, and share with their side
+
+
 class Sheet(Struct, tag_field="type", tag=True, omit_defaults=True, forbid_unknown_fields=True):
     """One character in one game. Every field has a default."""
 
@@ -31,6 +41,10 @@ class Sheet(Struct, tag_field="type", tag=True, omit_defaults=True, forbid_unkno
     def glance(self) -> str:
         """What matters most, in one line of the party's list."""
         raise NotImplementedError
+
+    def standing(self, round: str, turn: str) -> Standing:
+        """Its part of `encounter show`, given the keys of the present round and turn."""
+        return Standing(status=[self.glance()])
 
     def pattern(self) -> Self:
         """What `character add --like` copies."""

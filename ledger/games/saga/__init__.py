@@ -1,0 +1,26 @@
+"""Other Actions in Saga Machine, by Tab Creations."""
+
+from ledger.game import Game, Topic
+from ledger.games.saga import events, hooks
+from ledger.games.saga.sheet import SagaSheet
+from ledger.table.encounter import EncounterEnded, RoundBegan
+from ledger.table.events import CharacterRenamed
+
+GAME = Game(
+    name="saga",
+    title="Saga Machine",
+    package=__name__,
+    sheet=SagaSheet,
+    events=(events,),
+    topics={
+        "saga": Topic(
+            "Saga Machine: tests, attacks, other actions and consequences.",
+            ("offence", "actions", "stealth", "health"),
+        )
+    },
+    reactions={
+        RoundBegan: hooks.on_a_new_round,
+        EncounterEnded: hooks.on_the_end,
+        CharacterRenamed: hooks.on_a_new_name,
+    },
+)

@@ -1,0 +1,29 @@
+"""Basic Actions in the Trident Sphere RPG, from fischlies.de."""
+
+from ledger.game import Game, Topic
+from ledger.games.trident import events, hooks
+from ledger.games.trident.sheet import TridentSheet
+from ledger.games.trident.zones import Zones
+from ledger.table.encounter import EncounterEnded, EncounterLeft, TurnBegan
+from ledger.table.events import CharacterRenamed
+
+GAME = Game(
+    name="trident",
+    title="Trident Sphere",
+    package=__name__,
+    sheet=TridentSheet,
+    boards=(Zones,),
+    events=(events,),
+    topics={
+        "trident": Topic(
+            "Trident Sphere: discover, influence, help and move.",
+            ("influence", "discovery", "position", "support"),
+        )
+    },
+    reactions={
+        TurnBegan: hooks.on_their_turn,
+        EncounterLeft: hooks.on_their_turn,
+        EncounterEnded: hooks.on_the_end,
+        CharacterRenamed: hooks.on_a_new_name,
+    },
+)

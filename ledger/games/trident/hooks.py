@@ -1,0 +1,50 @@
+"""What ends with a turn or an encounter, and what follows a new name."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ledger.games.trident.events import BalanceRegained, KnowledgeRenamed, WeaknessesForgotten
+from ledger.games.trident.sheet import TridentSheet
+from ledger.names import listed
+from ledger.state import Character
+from ledger.table.encounter import EncounterEnded, EncounterLeft, TurnBegan
+from ledger.table.encounter_targets import Subject
+from ledger.table.events import CharacterRenamed
+
+if TYPE_CHECKING:
+    from ledger.judging import Table
+
+UNNAMED = "something secret"  # the name of a secret Discovery's target, on a player's sheet
+
+
+def everyone(table: "Table") -> Iterator[tuple[Character, TridentSheet]]:
+    for someone in table.state.characters.values():
+        if sheet := someone.sheet(TridentSheet):
+            yield someone, sheet
+
+
+def regain_balance(table: "Table", someone: Character) -> None:
+    sheet = someone.sheet(TridentSheet)
+    if sheet and "unbalanced" in sheet.conditions:
+        table.emit(BalanceRegained(someone.id), f"{someone.name} is no longer Unbalanced.")
+
+
+def on_their_turn(table: "Table", event: TurnBegan | EncounterLeft) -> None:
+    """Whoever leaves has no next turn to wait for."""
+    regain_balance(table, table.state.characters[event.who])
+
+
+def on_the_end(table: "Table", _: EncounterEnded) -> None:
+    for someone, sheet in everyone(table):
+        regain_balance(table, someone)
+        if sheet.weaknesses:
+            line = f"{someone.name} no longer shares {listed(map(str, sheet.weaknesses))}."
+            table.emit(WeaknessesForgotten(someone.id), line)
+
+
+def on_a_new_name(table: "Table", renamed: CharacterRenamed) -> None:
+    for someone, sheet in everyone(table):
+        knowledge = [*sheet.weaknesses, *(slot.holds for slot in sheet.slots)]
+        for old in dict.fromkeys([sheet.findings_about, *(known.about for known in knowledge)]):
+            if old.key == renamed.who and old.name != UNNAMED:
+                table.emit(KnowledgeRenamed(someone.id, old, Subject(old.key, renamed.name)))

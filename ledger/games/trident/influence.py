@@ -1,0 +1,115 @@
+"""Strike and Speak, and recovering from both."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from ledger.clock import DAY
+from ledger.command import Command, Count, Name, arg, opt
+from ledger.games.trident.checks import Actor, Against, EitherAttribute
+from ledger.games.trident.degrees import Degree
+from ledger.games.trident.events import BalanceLost, MoraleLost, PoolsRecovered, StaminaLost
+from ledger.games.trident.sheet import DEFENCES, POOLS, WHEN_EMPTY, Pool, TridentSheet
+from ledger.judging import Table
+from ledger.names import counted
+from ledger.state import Character
+from ledger.table.encounter_targets import another
+from ledger.table.events import Rested
+
+
+class Strike(EitherAttribute):
+    """Assault someone, for Stamina damage. A Major action.
+
+    Example: trident strike Ila Ghoul --damage 1 --faces 14
+    """
+
+    kind = "trident.strike"
+    name: Name = arg("Who strikes.", suggest="character")
+    target: Name = arg("Whom.", suggest="character")
+    defence: Name | None = opt("Block or Evade; else the higher.", None, suggest="defence")
+    damage: Count = opt("A weapon's damage, added on a hit.", 0)
+
+    def decide(self, table: Table) -> None:
+        actor = Actor(table, self.name)
+        target = another(table, actor.character, self.target)
+        against = Against.best_of(table, target, self._defences(table))
+        attribute = self.one_of(actor, "Strike", "Strength", "Dexterity")
+        actor.spend("Major", "strike")
+        reached = self.check(actor, f"strikes at {target.name}", attribute, "Strike", against)
+
+        strength = actor.sheet.score("Strength")
+        if reached == Degree.DISASTER:
+            table.emit(BalanceLost(actor.id), f"{actor.name} is Unbalanced until their next turn.")
+        elif reached == Degree.TRIUMPH:
+            _damage(table, target, "stamina", 3 + strength + self.damage)
+        elif reached >= Degree.PASS:
+            _damage(table, target, "stamina", 1 + strength // 2 + self.damage)
+
+    def _defences(self, table: Table) -> list[str]:
+        usual = ["Block", "Evade"]
+        if not self.defence:
+            return usual
+        by_attribute = {attribute: defence for defence, attribute in DEFENCES.items()}
+        named = table.find("defence", self.defence, [*DEFENCES, *by_attribute])
+        named = by_attribute.get(named, named)
+        reason = f"A Strike goes against Block or Evade, not {named}."
+        table.require(named in usual, "trident.defence", reason)
+        return [named]
+
+
+class Speak(EitherAttribute):
+    """Wear down someone's resolve, for Morale damage. A Major action.
+
+    Example: trident speak Bram Ghoul --ease --faces 6,17
+    """
+
+    kind = "trident.speak"
+    name: Name = arg("Who speaks.", suggest="character")
+    target: Name = arg("To whom.", suggest="character")
+    damage: Count = opt("More damage, added on a Pass or better.", 0)
+
+    def decide(self, table: Table) -> None:
+        actor = Actor(table, self.name)
+        target = another(table, actor.character, self.target)
+        against = Against.best_of(table, target, ["Resist"])
+        attribute = self.one_of(actor, "Speak", "Will", "Intellect")
+        actor.spend("Major", "speak")
+        reached = self.check(actor, f"speaks to {target.name}", attribute, "Speak", against)
+
+        if reached == Degree.DISASTER:
+            _damage(table, actor.character, "morale", 3)
+        elif reached == Degree.TRIUMPH:
+            _damage(table, target, "morale", 3 + actor.sheet.score("Will") // 2 + self.damage)
+        elif reached >= Degree.PASS:
+            _damage(table, target, "morale", 1 + self.damage)
+
+
+class Recover(Command):
+    """Rest for whole days. Each restores the character's level in Stamina and in Morale.
+
+    Example: trident recover Ila --days 2
+    """
+
+    kind = "trident.recover"
+    name: Name = arg("Who rests.", suggest="character")
+    days: Annotated[int, Field(ge=1, le=36_500)] = opt("For how many days.", 1)
+
+    def decide(self, table: Table) -> None:
+        actor = Actor(table, self.name)
+        sheet = actor.sheet
+        table.say(f"{actor.name} rests for {counted(self.days, 'day')}.")
+        actor.take_time(self.days * DAY)
+        table.emit(Rested(actor.id, self.days * DAY))
+        now = {p: min(sheet.left(p) + sheet.level * self.days, sheet.most(p)) for p in POOLS}
+        told = (f"{p.title()} {sheet.left(p)} → {now[p]} of {sheet.most(p)}" for p in POOLS)
+        table.emit(PoolsRecovered(actor.id, now["stamina"], now["morale"]), f"{', '.join(told)}.")
+
+
+def _damage(table: Table, someone: Character, pool: Pool, amount: int) -> None:
+    sheet = table.sheet(someone, TridentSheet)
+    before = sheet.left(pool)
+    left = max(before - amount, 0)
+    drained = f", and is {WHEN_EMPTY[pool].title()}" if before and not left else ""
+    line = f"{someone.name} takes {amount} {pool.title()} damage ({before} → {left}){drained}."
+    lost = StaminaLost if pool == "stamina" else MoraleLost
+    table.emit(lost(someone.id, before - left, left), line)

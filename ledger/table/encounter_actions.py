@@ -1,0 +1,111 @@
+"""Starting, running and ending an encounter."""
+
+from ledger.command import Command, Name, arg, opt
+from ledger.errors import Refused
+from ledger.judging import Table
+from ledger.names import listed
+from ledger.state import Character
+from ledger.table.encounter import Encounter, EncounterJoined, EncounterStarted
+from ledger.table.encounter_turns import begin_turn, end, leave, running
+
+
+class StartEncounter(Command):
+    """Begin an encounter: round 1, on the turn of the first one named.
+
+    Example: encounter start Ila Ghoul Bram
+    """
+
+    kind = "encounter.start"
+    names: list[Name] = arg("Who takes part, in the order of their turns.", suggest="character")
+
+    def decide(self, table: Table) -> None:
+        if now := table.state.board(Encounter).round:
+            raise Refused(f"An encounter is in round {now}. End it first, with: encounter end")
+        if not self.names:
+            raise Refused("Name who takes part, in the order of their turns.")
+        everyone = [table.character(name) for name in self.names]
+        order = listed((someone.name for someone in everyone), most=len(everyone))
+        table.emit(EncounterStarted(table.new_id()), f"An encounter begins: {order}.")
+        for place, someone in enumerate(everyone):
+            _seat(table, someone, place)
+        begin_turn(table, len(everyone))
+
+
+class NextTurn(Command):
+    """Pass the turn. After the last one, a new round begins.
+
+    Example: encounter next
+    """
+
+    kind = "encounter.next"
+
+    def decide(self, table: Table) -> None:
+        encounter = running(table)
+        begin_turn(table, encounter.order.index(encounter.turn) + 1)
+
+
+class JoinEncounter(Command):
+    """Bring someone into the encounter, last in the order unless you say otherwise.
+
+    Example: encounter join "Ghoul 2" --before Bram
+    """
+
+    kind = "encounter.join"
+    name: Name = arg("Who joins.", suggest="character")
+    before: Name | None = opt("Their turn comes just before this one's.", None, suggest="character")
+    after: Name | None = opt("Their turn comes just after this one's.", None, suggest="character")
+
+    def decide(self, table: Table) -> None:
+        order, someone = running(table).order, table.actor(self.name)
+        if self.before and self.after:
+            raise Refused("Give either --before or --after, not both.")
+        place, where = len(order), ""
+        if typed := self.before or self.after:
+            neighbour = _seated(table, table.character(typed, retired=True))
+            place = order.index(neighbour.id) + bool(self.after)
+            where = f", {'after' if self.after else 'before'} {neighbour.name}"
+        _seat(table, someone, place, f"{someone.name} joins the encounter{where}.")
+
+
+class LeaveEncounter(Command):
+    """Take someone out of the encounter. If it was their turn, it passes.
+
+    Example: encounter leave Ghoul
+    """
+
+    kind = "encounter.leave"
+    name: Name = arg("Who leaves.", suggest="character")
+
+    def decide(self, table: Table) -> None:
+        leave(table, _seated(table, table.actor(self.name, retired=True)).id)
+
+
+class EndEncounter(Command):
+    """End the encounter, and with it whatever lasts no longer.
+
+    Example: encounter end
+    """
+
+    kind = "encounter.end"
+
+    def decide(self, table: Table) -> None:
+        end(table)
+
+
+def _seat(table: Table, someone: Character, place: int, line: str = "") -> None:
+    if someone.id in running(table).names:
+        raise Refused(f"{someone.name} already has a place in the order, and gets only one.")
+    if table.secret and someone.npc:
+        raise Refused(
+            f"Players see the order, so --secret cannot hide {someone.name} in it. "
+            "Let them join once they are seen: they can act without a place."
+        )
+    table.emit(EncounterJoined(someone.id, someone.name, place), line)
+
+
+def _seated(table: Table, someone: Character) -> Character:
+    encounter = running(table)
+    if someone.id not in encounter.names:
+        order = listed(encounter.view()["order"])
+        raise Refused(f"{someone.name} is not in the encounter. It holds {order}.")
+    return someone

@@ -1,0 +1,63 @@
+"""Passing the turn. The order is public, so its events tell their own story, even in secret."""
+
+from typing import TYPE_CHECKING
+
+from ledger.errors import Refused
+from ledger.names import counted
+from ledger.table.encounter import (
+    CombatantRenamed,
+    Encounter,
+    EncounterEnded,
+    EncounterLeft,
+    RoundBegan,
+    TurnBegan,
+)
+from ledger.table.events import CharacterRenamed, CharacterRetired
+
+if TYPE_CHECKING:
+    from ledger.judging import Table
+
+
+def running(table: "Table") -> Encounter:
+    encounter = table.state.board(Encounter)
+    if not encounter.id:
+        raise Refused("No encounter is running. Begin one with: encounter start NAME...")
+    return encounter
+
+
+def begin_turn(table: "Table", place: int) -> None:
+    """The turn of whoever has that place in the order. Past the last, a new round begins."""
+    encounter = running(table)
+    if place >= len(encounter.order):
+        place = 0
+        table.emit(RoundBegan(encounter.round + 1), f"Round {encounter.round + 1}.")
+    who = encounter.order[place]
+    table.emit(TurnBegan(who), f"It is {encounter.names[who]}'s turn.")
+
+
+def leave(table: "Table", who: str) -> None:
+    encounter = running(table)
+    place = encounter.order.index(who)
+    table.emit(EncounterLeft(who), f"{encounter.names[who]} leaves the encounter.")
+    if not encounter.order:
+        end(table)
+    elif encounter.turn == who:
+        begin_turn(table, place)
+
+
+def end(table: "Table") -> None:
+    encounter = running(table)
+    line = f"The encounter ends after {counted(encounter.round, 'round')}."
+    table.emit(EncounterEnded(list(encounter.order)), line)
+
+
+def unseat_the_retired(table: "Table", retired: CharacterRetired) -> None:
+    if retired.who in table.state.board(Encounter).names:
+        leave(table, retired.who)
+
+
+def rename_the_seat(table: "Table", renamed: CharacterRenamed) -> None:
+    if old := table.state.board(Encounter).names.get(renamed.who):
+        line = f"{old} is now called {renamed.name}."
+        told = table.state.characters[renamed.who].npc  # players hear of their own anyway
+        table.emit(CombatantRenamed(renamed.who, renamed.name), line if told else "")

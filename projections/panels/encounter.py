@@ -1,0 +1,62 @@
+"""The encounter: whose turn it is, and how everyone stands. Sheets speak for their games."""
+
+from typing import Any
+
+from ledger.state import Standing, State
+from ledger.table.encounter import Encounter
+from projections.panels import Panel, View
+
+_COLUMNS = {
+    "status": "Status",
+    "actions": "Used",
+    "conditions": "Conditions",
+    "due": "Due",
+    "known": "Has found",
+}
+
+
+def show(state: State) -> Panel:
+    encounter = state.board(Encounter)
+    everyone = [_combatant(state, encounter, id) for id in encounter.order]
+    document = {"running": bool(encounter.id), **encounter.view(), "combatants": everyone}
+    if not encounter.id:
+        return Panel("No encounter is running.", [], document)
+
+    columns = {
+        field: header
+        for field, header in _COLUMNS.items()
+        if any(combatant[field] for combatant in everyone)
+    }
+    rows = [
+        (
+            f"{'>' if combatant['turn'] else ' '} {combatant['name']}",
+            *(", ".join(combatant[field]) for field in columns),
+        )
+        for combatant in everyone
+    ]
+    title = f"Round {encounter.round}: {document['turn']}'s turn"
+    return Panel(title, rows, document, ("  Order", *columns.values()))
+
+
+def _combatant(state: State, encounter: Encounter, id: str) -> dict[str, Any]:
+    name = encounter.names[id]
+    sheets = state.characters[id].sheets.values() if id in state.characters else ()
+    standings = [sheet.standing(encounter.this_round, encounter.this_turn) for sheet in sheets]
+    told = {
+        field: [text for standing in standings for text in getattr(standing, field)]
+        for field in Standing.__struct_fields__
+    }
+    typed = name if name.isalnum() else f'"{name}"'
+    due = [f"{command} {typed}" for command in told["due"]]
+    return {"name": name, "turn": id == encounter.turn, **told, "due": due}
+
+
+VIEWS = [
+    View(
+        words="encounter show",
+        help="Show whose turn it is, the actions used, conditions, and what is due.",
+        example="encounter show --at 42",
+        show=show,
+        current=lambda state: [show(state)] if state.board(Encounter).id else [],
+    )
+]
