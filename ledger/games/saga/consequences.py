@@ -44,7 +44,7 @@ def clear(table: "Table", someone: Character, name: str) -> None:
         lose(table, someone, held)
 
 
-def wound(table: "Table", someone: Character, amount: int, how: str = "takes") -> None:
+def wound(table: "Table", someone: Character, amount: int, how: str = "is hit for") -> None:
     """Each multiple of Health that the wounds reach or pass brings one Dying."""
     sheet = table.sheet(someone, SagaSheet)
     before, after, health = sheet.wounds, sheet.wounds + amount, sheet.score("Health")

@@ -14,7 +14,7 @@ HIGHEST = 1000
 def read(editor: Editor[SagaSheet], change: Change) -> None:
     table, someone, sheet, field = editor.table, editor.character, editor.sheet, change.field
     if field == "wounds" and change.sign == "+=" and (amount := change.number(0, -MOST)) > 0:
-        wound(table, someone, amount)
+        wound(table, someone, amount, "is hurt for")
     elif field == "wounds":
         editor.count(change, clamp=True)
     elif name := stat(change.key):

@@ -19,7 +19,7 @@ def on_a_new_round(table: "Table", began: RoundBegan) -> None:
         if not (sheet := someone.sheet(SagaSheet)) or sheet.dead:
             continue
         if began.round > 1 and (bleeding := sheet.value("bleeding")):
-            wound(table, someone, bleeding, "bleeds")
+            wound(table, someone, bleeding, "bleeds for")
         if sheet.held("dying") and not sheet.dead:
             table.emit(SurvivalDue(id), f"{someone.name} is Dying, and must test to survive.")
 

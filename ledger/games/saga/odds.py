@@ -39,7 +39,9 @@ def _readings(boons: int, face: int) -> "icepool.Die[tuple[int, bool]]":
     """What the dice count for, and whether they fumble. One of them may already show `face`."""
     pool = icepool.Pool([icepool.d10] * abs(boons) + [face or icepool.d10])
     telling: Any = _Best()(pool) if boons > 0 else pool.lowest(2).expand()
-    readings: icepool.Die[tuple[int, bool]] = telling.map(lambda faces: (sum(kept(faces, boons)), fumbled(faces, boons)), star=False)
+    readings: icepool.Die[tuple[int, bool]] = telling.map(
+        lambda faces: (sum(kept(faces, boons)), fumbled(faces, boons)), star=False
+    )
     return readings
 
 
