@@ -8,7 +8,6 @@ from ledger.entry import Entry
 from ledger.errors import Refused
 from ledger.names import counted, listed
 from ledger.scribe import now
-from ledger.secrets import for_players
 from ledger.state import State
 from ledger.timeline import Timeline
 
@@ -73,8 +72,8 @@ def reveal(timeline: Timeline, number: int) -> dict[str, Any]:
         raise Refused(f"Entry {slot} is not secret.")
     if not is_secret(timeline, entry):
         raise Refused(f"Entry {slot} is already revealed.")
-    told = for_players(entry, revealed=True).summary
-    return {"target": slot, "headline": f"The GM reveals #{slot}: {told}"}
+    # It repeats nothing of the secret, so that an undo hides it all again.
+    return {"target": slot, "headline": f"The GM reveals #{slot}."}
 
 
 def _standing(timeline: Timeline, after: int) -> Iterator[Entry]:

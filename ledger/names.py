@@ -16,8 +16,9 @@ UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\u
 
 @lru_cache(maxsize=16384)
 def fold(name: str) -> str:
-    """The form in which names compare: no case, outer spaces or Unicode composition."""
-    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", name.strip()).casefold())
+    """The form in which names compare: no case, odd spacing or Unicode composition."""
+    spaced = " ".join(name.split())
+    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", spaced).casefold())
 
 
 def checked_name(name: str) -> str:

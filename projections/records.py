@@ -133,6 +133,9 @@ class Reader:
             act = self._reasons[undoing]
             marks.append(Mark(undoing, VERBS.get(act.kind, "taken back"), act.reason))
         *earlier, present = map(self.view, versions)
+        if first.kind == "reveal" and status == "live":
+            told = self.view(self._stored(timeline.version(first.target) or first.target)).headline
+            present = structs.replace(present, headline=f"{present.headline} {told}")
         distinct: list[Entry] = []
         for version in earlier:
             if not any(tell_alike(version, other) for other in (present, *distinct)):

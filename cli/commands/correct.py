@@ -27,7 +27,7 @@ from ledger.amend import Correct
 @click.option("--overrule", metavar="REASON", help="Set aside a rule that N would now break.")
 @amending.settling
 def command(dry_run: bool, yes: bool, changes: tuple[str, ...], **given: Any) -> Step:
-    """Change an old entry's faces or options, and judge the later ones again."""
+    """Change an old entry, and judge the later ones again."""
     spelt = [f"{option}={value}" for option in ("faces", "result") for value in given.pop(option)]
     if overrule := given.pop("overrule"):
         spelt.append(f"overrule={overrule}")

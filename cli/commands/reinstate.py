@@ -13,5 +13,5 @@ from ledger.amend import Reinstate
 @click.argument("number", type=options.Number(), metavar="N")
 @amending.settling
 def command(dry_run: bool, yes: bool, **given: Any) -> Step:
-    """Bring back a voided entry, or take back an amendment, undo or rewind."""
+    """Bring back a voided entry, or take back an amendment or undo."""
     return amending.Amend(Reinstate(**given), dry_run, yes)

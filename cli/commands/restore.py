@@ -15,7 +15,7 @@ from ledger.transfer import title_of
 @click.argument("export", type=click.Path(path_type=Path))
 @pass_desk
 def command(desk: Desk, export: Path, as_json: bool) -> None:
-    """Rebuild a campaign from the GM's JSON Lines export, hash for hash."""
+    """Rebuild a campaign from the GM's JSON Lines export."""
     with Campaign.restore(export, desk.place_for(title_of(export)), terminal.progress) as campaign:
         name, head = campaign.store.name, campaign.head
         if as_json:

@@ -13,7 +13,7 @@ from projections.records import Reader
 @options.players
 @pass_desk
 def command(desk: Desk, number: int, players: bool, as_json: bool) -> None:
-    """Show one entry: its pool, faces, exact odds, events and earlier versions."""
+    """Show one entry: its pool, faces, odds, events and versions."""
     record = Reader(desk.campaign, players=players).record(number)
     if as_json:
         terminal.write_json(detailed_json(record))

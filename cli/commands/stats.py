@@ -26,7 +26,7 @@ _ROWS = 25  # of rollers and of sessions; --json has them all
 @options.players
 @pass_desk
 def command(desk: Desk, players: bool, as_json: bool, **filters: Any) -> None:
-    """Show how the dice have fallen, who was lucky, and whether a die looks loaded."""
+    """Show how the dice fell, who was lucky, and what looks loaded."""
     found = statistics(
         Reader(desk.campaign, players=players), progress=terminal.progress, **filters
     )
@@ -50,7 +50,8 @@ def _lines(pen: Pen, found: Statistics) -> Iterator[str]:
             f"{die_name(sides)}: {tally.count:,} thrown, {average}; {_verdict(tally)}", bold=True
         )
         heights = {faces_of(sides)[0]: 0, faces_of(sides)[-1]: 0, **tally.faces}
-        yield from columns(pen, charts.bars(heights, lambda count: f"{count:,.0f}"))
+        if tally.count >= min(sides, 20) / 2:  # fewer make no picture
+            yield from columns(pen, charts.bars(heights, lambda count: f"{count:,.0f}"))
     if not found.rolls:
         return
 

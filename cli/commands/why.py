@@ -20,7 +20,7 @@ from projections.records import Reader
 def command(
     desk: Desk, name: str, field: str | None, at: str | None, players: bool, as_json: bool
 ) -> None:
-    """List every entry that changed a character, or one value of theirs."""
+    """List every entry that changed a character, or one value."""
     state = sheets.seen(desk.campaign, at, players=players)
     someone = sheets.find(desk.campaign, state, name, past=at is not None, players=players)
     causes = why(Reader(desk.campaign, at=at, players=players), someone, field, terminal.progress)

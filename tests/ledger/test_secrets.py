@@ -60,6 +60,7 @@ def test_an_npcs_sheet_stays_hidden_in_a_public_entry(screen):
         "insert --after 2 --reason traitor -- character add traitor --npc",
         "rewind --to 3 --reason traitor",
         "undo\nundo",
+        "reveal 4\nundo",
         "undo\nundo\nreinstate 7 --reason traitor",
         "character rename Assassin traitor",
     ],
@@ -80,7 +81,8 @@ def test_keeping_a_public_entry_does_not_repeat_a_secret_reason(screen):
 
 def test_reveal_shows_the_entry_but_never_an_npcs_sheet(screen):
     screen.play("reveal 4\nreveal 3")
-    assert screen.numbers("--players --search traitor") == [4, 6]
+    assert screen.numbers("--players --search traitor") == [4]
+    assert "traitor" in screen("show 6 --players")
     assert screen.json("stats --players")["dice"]["d20"]["sum"] == 13
     assert "Assassin joins" in (told := everything(screen))
     assert "Venom" not in told
