@@ -18,9 +18,13 @@ def main() -> None:
     except Exception as fault:
         if os.environ.get("ROLLBOOK_DEBUG"):
             raise
-        sys.exit(
-            f"Rollbook stopped on a fault of its own: {fault!r}. "
-            "Check `rollbook log` before repeating the command; ROLLBOOK_DEBUG=1 shows more."
-        )
+        sys.exit(apology(fault))
     finally:
         gc.freeze()  # spares the exit a last collection
+
+
+def apology(fault: Exception) -> str:
+    return (
+        f"Rollbook stopped on a fault of its own: {fault!r}. "
+        "Check `rollbook log` before repeating the command; ROLLBOOK_DEBUG=1 shows more."
+    )

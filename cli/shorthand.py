@@ -10,7 +10,8 @@ from ledger import Refused, catalog
 from ledger.names import listed
 from ledger.state import State
 
-_DICE = re.compile(r"[-+(\d]|(d[\d%]|df(?![a-z])|s\d|m(in|ax) *\()", re.IGNORECASE)
+# Arithmetic as far as a die. A number alone is more often a stray answer than a roll.
+_DICE = re.compile(r"([-+*/(),\d ]|min|max)*(d *[\d%f]|s\d)", re.IGNORECASE)
 
 
 def expand(words: list[str], state: State) -> list[str]:
@@ -18,9 +19,7 @@ def expand(words: list[str], state: State) -> list[str]:
     if not words:
         return words
     first, rest = words[0], words[1:]
-    if first.startswith("--"):
-        return words
-    if _DICE.match(first):
+    if _DICE.match(" ".join(words)):
         is_game = first in catalog.topics() and rest and rest[0] in root.following(first)
         return words if is_game else ["roll", *words]
     if root.find(first) or first not in verbs():

@@ -22,7 +22,7 @@ def test_bare_dice_roll(in_full, line):
     assert in_full(line) == f"roll {line}"
 
 
-@pytest.mark.parametrize("line", ["", "diff 1 2", "show 3", "verses heal Jaye 1", "zap", "--help"])
+@pytest.mark.parametrize("line", ["", "diff 1 2", "show 3", "verses heal Jaye 1", "5,6", "--help"])
 def test_other_lines_stay_as_typed(in_full, line):
     assert in_full(line) == line
 

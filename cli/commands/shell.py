@@ -1,0 +1,32 @@
+"""`shell`."""
+
+import click
+
+from cli import options, terminal
+from cli.desk import Desk, pass_desk
+from cli.shell import Shell
+
+
+@options.command("shell")
+@pass_desk
+def command(desk: Desk, as_json: bool) -> None:
+    """Type commands without `rollbook`, and without the wait.
+
+    Tab completes commands, options and names. Dice alone are rolled, and a game's name may be
+    left out where the character makes it plain.
+
+    From a pipe, each line is a command of its own: a refusal does not stop the rest, and makes
+    the exit code 1. With --json it prints a list of what each line answered.
+    """
+    shell = Shell(desk)
+    if as_json:
+        terminal.write_json(shell.documents())
+    elif terminal.has_keyboard():
+        from cli.prompt import Prompt
+
+        Prompt(shell).attend()
+        return
+    else:
+        for line, where in shell.piped():
+            shell.run(line, where)
+    click.get_current_context().exit(int(shell.refused))
