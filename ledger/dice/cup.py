@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 
 from ledger.dice.rolls import die_name, faces_of
 from ledger.errors import Refused
+from ledger.names import counted
 
 # Given a question and a check that raises `Refused`, returns an answer that passed the check.
 Ask = Callable[[str, Callable[[str], object]], str]
@@ -38,7 +39,8 @@ class Cup:
         def check(answer: str) -> list[int]:
             faces = read_faces(answer)
             if len(faces) != count and (faces or more):
-                raise Refused(f"That is {len(faces)} for {count}{die_name(sides)}.")
+                needed = f"{count}{die_name(sides)} needs {counted(count, 'face')}"
+                raise Refused(f"{needed}, not {len(faces)}. Any extra dice are asked for next.")
             check_faces(faces, sides)
             return faces
 
@@ -52,7 +54,7 @@ class Cup:
 
 def read_faces(text: str) -> list[int]:
     """`5,6,1` or `5 6 1`."""
-    words = text.replace(",", " ").split()
+    words = text.replace(",", " ").replace("−", "-").split()
     for word in words:
         if not re.fullmatch(r"[+-]?[0-9]{1,16}", word):
             raise Refused(f'"{word[:40]}" is not a whole number. Write faces like 5,6,1.')

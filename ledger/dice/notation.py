@@ -31,11 +31,17 @@ class BadNotation(Refused):
     """Its message has three lines: the cause, the expression and the mark."""
 
 
-@lru_cache(maxsize=2048)
 def parse(text: str) -> Node:
+    """An expression as someone typed it."""
     if len(text) > LONGEST:
         raise Refused(f"An expression has at most {LONGEST} characters; this has {len(text):,}.")
-    reader = _Reader(text)
+    return reread(text)
+
+
+@lru_cache(maxsize=2048)
+def reread(formula: str) -> Node:
+    """An expression as Rollbook spells it, which may be longer: `d%k` becomes `1d100kh1`."""
+    reader = _Reader(formula)
     node = reader.sum(0)
     if not reader.take(r"\Z"):
         reader.fail("This part is not dice notation")
@@ -148,7 +154,7 @@ class _Reader:
         if reroll := self.take(r"r[or]"):
             faces = self.faces(bare=True) or self.fail("Say which faces to reroll, as in ro1")
             return {"reroll": faces, "again": reroll[0].lower() == "rr"}
-        if bare := self.take(r"r *([<>=]*\d+)"):
+        if bare := self.take(r"r *((?:[<>=]*|[gl][et]|eq) *\d+)"):
             self.fail(
                 "Roll20 and Foundry read this differently. "
                 f"Write ro{bare[1]} to reroll once, or rr{bare[1]} to reroll repeatedly"
@@ -167,7 +173,7 @@ class _Reader:
                 ("ge", number + 1, "more") if sign == ">" else ("le", number - 1, "less")
             )
             if found[1] != sign:
-                return Faces(f"{sign}=", past)
+                return Faces(f"{sign}=", self.number(str(past)))
             before = self.text[: found.start()].strip()
             self.fail(
                 f"Roll20 and Foundry read {sign} differently. "

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from ledger.dice.cup import Ask, Cup, check_faces, read_faces
-from ledger.dice.notation import parse
+from ledger.dice.notation import reread
 from ledger.dice.rolls import Source, Throw, die_name
 from ledger.dice.tree import MOST_DICE, pools
 from ledger.errors import Refused, WrongDice
@@ -112,7 +112,7 @@ class Dice:
             self.asked[group] = formula
             self.recorded.pop(group.key, None)
             if self.faces.names(group):
-                raise Refused(f"Give {group.name} either --faces or --result, not both.")
+                raise _both(group)
             if not results:
                 raise WrongDice(f"{group.name} is thrown again: add its --result.", group.name)
             return results.popleft()
@@ -144,12 +144,18 @@ class Dice:
 
     def finish(self) -> list[Throw]:
         """Refuse what was typed and not used. Returns recorded dice that nothing needed."""
+        if "" in self.faces.unclaimed and self.results.claimed:
+            raise _both(next(iter(self.results.claimed)))
         for typed in (self.faces, self.results, self.added):
             typed.finish(self.asked)
         return [throw for throws in self.recorded.values() for throw in throws]
 
     def _typed(self, group: Group) -> deque[int] | None:
         return self.faces.claim(group, bare=True)
+
+
+def _both(group: Group) -> WrongDice:
+    return WrongDice(f"Give {group.name} either --faces or --result, not both.", group.name)
 
 
 class Hand:
@@ -216,7 +222,7 @@ class Hand:
         if self.typed is not None:
             if len(self.typed) < count:
                 given = needed - count + len(self.typed)
-                fewest = sum(pool.count for pool in pools(parse(self.formula)))
+                fewest = sum(pool.count for pool in pools(reread(self.formula)))
                 raise WrongDice(
                     f"Too few faces: {name} ({self.formula}) needs "
                     f"{counted(max(needed, fewest), 'face')}, not {given}. "

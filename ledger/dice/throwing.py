@@ -2,7 +2,7 @@
 
 from msgspec import structs
 
-from ledger.dice.notation import parse
+from ledger.dice.notation import reread
 from ledger.dice.rolls import Throw
 from ledger.dice.source import Dice, Group, Hand
 from ledger.dice.tree import (
@@ -30,12 +30,13 @@ def roll(
     shared: str = "",
 ) -> tuple[int, list[Throw]]:
     """The total, and the groups thrown for it. A called result must lie `between` its bounds."""
-    node = parse(formula)
+    node = reread(formula)
     count = sum(pool.count for pool in pools(node))
     if count and (called := dice.called(group, formula)) is not None:
         low, high = between or bounds(node)
-        if not max(low, -ENDLESS) <= called <= min(high, ENDLESS):
-            limit = f"at least {low}" if called < low else f"at most {min(high, ENDLESS)}"
+        low, high = max(low, -ENDLESS), min(high, ENDLESS)
+        if not low <= called <= high:
+            limit = f"at least {low}" if called < low else f"at most {high}"
             raise WrongDice(f"{formula} cannot give {called}: it gives {limit}.", group.name)
         return called, [
             Throw(

@@ -60,6 +60,15 @@ class Pool(Struct, frozen=True):
     keeps: tuple[tuple[str, int], ...] = ()  # ("kh", 3), ("dl", 1)
     success: Faces | None = None
 
+    def standing(self) -> range:
+        """From the lowest face to the highest that can outlast the rerolls."""
+        faces = faces_of(self.sides)
+        gone = self.reroll.among(faces) if self.reroll and self.again else range(0)
+        return range(
+            gone.stop if faces[0] in gone else faces.start,
+            gone.start if faces[-1] in gone else faces.stop,
+        )
+
     def clamp(self, face: int) -> int:
         face = face if self.least is None else max(face, self.least)
         return face if self.most is None else min(face, self.most)
@@ -78,7 +87,8 @@ class Pool(Struct, frozen=True):
     def __str__(self) -> str:
         text = f"{self.count}{die_name(self.sides)}"
         if self.reroll:
-            text += ("rr" if self.again else "ro") + str(self.reroll).removeprefix("=")
+            faces = str(self.reroll)  # ro1; but ro=-1, which would otherwise subtract
+            text += ("rr" if self.again else "ro") + faces.removeprefix("=" * ("-" not in faces))
         if self.explode:
             usual = self.explode == Faces("=", faces_of(self.sides)[-1])
             text += ("!!" if self.compound else "!") + ("" if usual else str(self.explode))
@@ -113,6 +123,8 @@ class Operation(Struct, frozen=True):
 
     def __str__(self) -> str:
         if self.sign in ("min", "max"):
+            if isinstance(self.left, Operation) and self.left.sign == self.sign:
+                return f"{str(self.left).removesuffix(')')},{self.right})"  # adds no level
             return f"{self.sign}({self.left},{self.right})"
         return f"{self.left}{self.sign}{self.right}"
 
@@ -158,7 +170,7 @@ def bounds(node: Node) -> tuple[int, int]:
         case Wrapped():
             ends = [end * node.factor for end in bounds(node.inner)]
         case Pool():
-            faces = faces_of(node.sides)
+            faces = node.standing()
             low, high = (0, 1) if node.success else (node.clamp(faces[0]), node.clamp(faces[-1]))
             fewest = len(node.kept(node.count))
             most = len(node.kept(MOST_DICE)) if node.explode and not node.compound else fewest
