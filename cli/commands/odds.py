@@ -3,10 +3,13 @@
 import click
 
 from cli import charts, options, terminal
-from ledger.dice.distribution import chance, distribution
+from ledger.dice.distribution import NEGLIGIBLE, Distribution, chance, distribution
 from ledger.dice.notation import parse
 from ledger.dice.odds import OddsUnavailable
+from ledger.dice.tree import Node, bounds, pools
 from projections.chances import percent
+
+_DRAWN = 1 / 2000  # the chart leaves out totals rarer than this, against the likeliest
 
 
 @options.command("odds 12d6ge5 --target 4", cls=options.Lenient)
@@ -14,26 +17,34 @@ from projections.chances import percent
 @click.option("--target", type=int, metavar="N", help="Give the chance of reaching N.")
 def command(words: tuple[str, ...], target: int | None, as_json: bool) -> None:
     """Work out the exact odds of any dice. It needs no campaign."""
-    formula = str(parse(" ".join(words)))
-    pen = terminal.Pen()
+    node, pen = parse(" ".join(words)), terminal.Pen()
+    asked = {"expression": str(node), "target": target}
     try:
-        totals = distribution(formula)
+        totals = distribution(str(node))
     except OddsUnavailable as limit:
         if as_json:
-            terminal.write_json({"expression": formula, "chance": None, "unavailable": str(limit)})
+            terminal.write_json(asked | {"chance": None, "unavailable": str(limit)})
         else:
-            terminal.write([pen(f"{formula}: {limit}")])
+            terminal.write([pen(f"{node}: {limit}")])
         return
-    reaching = None if target is None else chance(totals, target)
     shares = {total: weight / totals.denominator() for total, weight in totals.items()}
     mean = float(totals.mean())
     if as_json:
-        document = {"expression": formula, "target": target, "chance": reaching, "mean": mean}
-        terminal.write_json(document | {"totals": shares})
+        reaching = None if target is None else chance(totals, target)
+        terminal.write_json(asked | {"chance": reaching, "mean": mean, "totals": shares})
         return
-    aim = "" if reaching is None else f"{percent(reaching)} to reach {target}; "
-    likely = {
-        total: share for total, share in shares.items() if share >= max(shares.values()) / 2000
-    }
-    bars = terminal.columns(pen, charts.bars(likely, percent))
-    terminal.write([pen(f"{formula}: {aim}average {mean:.2f}.", bold=True), *bars])
+    aim = "" if target is None else f"{_reaching(node, totals, target)} to reach {target}; "
+    rare = max(shares.values()) * _DRAWN
+    likely = {total: share for total, share in shares.items() if share >= rare}
+    rows = charts.bars(likely, percent, lambda total: _reaching(node, totals, total))
+    chart = terminal.columns(pen, rows, ("Total", "Chance", "Or more", ""))
+    terminal.write([pen(f"{node}: {aim}average {mean:.2f}.", bold=True), *chart])
+
+
+def _reaching(node: Node, totals: Distribution, target: int) -> str:
+    """What is only very rare must read neither as impossible nor as certain."""
+    share = chance(totals, target)
+    exploding = any(pool.explode for pool in pools(node))
+    if target <= (bounds(node)[1] if exploding else totals.max_outcome()):
+        share = max(share, NEGLIGIBLE)
+    return percent(min(share, 1 - NEGLIGIBLE) if target > totals.min_outcome() else share)

@@ -1,51 +1,58 @@
-"""Every total of an expression and its exact chance, by icepool."""
+"""Every total of an expression and its exact chance, as an icepool die."""
 
 from collections import Counter
+from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import icepool
 
-from ledger.dice.notation import parse
+from ledger.dice.effort import OUTCOME, Effort
+from ledger.dice.keeping import Weights, kept_totals
+from ledger.dice.notation import reread
 from ledger.dice.odds import OddsUnavailable
 from ledger.dice.rolls import faces_of
-from ledger.dice.tree import OPERATIONS, Node, Number, Operation, Pool, Trait, Wrapped, pools
+from ledger.dice.tree import (
+    ENDLESS,
+    OPERATIONS,
+    Node,
+    Number,
+    Operation,
+    Pool,
+    Trait,
+    Wrapped,
+    pools,
+)
 
 Distribution: TypeAlias = icepool.Die[int]
 
-MOST_STEPS = 3_000_000  # pairs of outcomes to combine: about a second
-MOST_RANKED = 200  # values of one die in a pool that keeps or drops
 NEGLIGIBLE = 1e-9  # explosions are followed until less than this remains
 
 
 @lru_cache(maxsize=512)
 def distribution(formula: str) -> Distribution:
-    """Raises `OddsUnavailable` past the size limit."""
-    node = parse(formula)
+    """Raises `OddsUnavailable` past the size limit, or if some throw would have no total."""
+    node = reread(formula)
     return _Reckoner(sum(pool.count for pool in pools(node) if pool.explode)).of(node)
 
 
 def chance(totals: Distribution, target: int) -> float:
     """Of reaching the target."""
-    return float(totals.probability(">=", target))
+    return sum(weight for total, weight in totals.items() if total >= target) / totals.denominator()
 
 
 class _Reckoner:
     def __init__(self, exploding: int) -> None:
         self.negligible = NEGLIGIBLE / max(exploding, 1)
-        self.steps = 0
-
-    def spend(self, steps: int) -> None:
-        self.steps += steps
-        if self.steps > MOST_STEPS:
-            raise OddsUnavailable("The odds are unavailable: the roll is too large to work out.")
+        self.effort = Effort()
 
     def of(self, node: Node) -> Distribution:
         match node:
             case Number():
                 return icepool.Die([node.value])
             case Wrapped():
-                return self.of(node.inner) * node.factor
+                inner = self.of(node.inner)
+                return inner if node.factor == 1 else self.combine("-", icepool.Die([0]), inner)
             case Trait():
                 return self.combine("max", *(self.pool(pool) for pool in node.pools().values()))
             case Pool():
@@ -54,75 +61,69 @@ class _Reckoner:
                 return self.combine(node.sign, self.of(node.left), self.of(node.right))
 
     def combine(self, sign: str, left: Distribution, right: Distribution) -> Distribution:
-        if sign == "/" and 0 in right.outcomes():
+        if sign == "/" and 0 in right:
             raise OddsUnavailable("The odds are unavailable: the roll can divide by zero.")
-        self.spend(4 * len(left) * len(right))
-        return icepool.map(OPERATIONS[sign], left, right, star=False)
+        pairs = len(left) * len(right)
+        spread = sum(side.max_outcome() - side.min_outcome() for side in (left, right)) + 1
+        self.effort.multiply(pairs, left.denominator(), right.denominator())
+        self.effort.spend(OUTCOME * (pairs if sign in "*/" else min(pairs, spread)))
+        totals: Distribution = left.binary_operator(right, OPERATIONS[sign])
+        if max(totals.max_outcome(), -totals.min_outcome()) > ENDLESS:
+            raise OddsUnavailable(f"The odds are unavailable: the total can pass {ENDLESS:,}.")
+        return totals
 
     def pool(self, pool: Pool) -> Distribution:
-        if pool.keeps and pool.explode and not pool.compound:
-            return self.growing(pool)
-        one = (lambda face: pool.score(pool.clamp(face))) if not pool.keeps else pool.clamp
-        die: Distribution = self.chain(
-            pool, pool.clamp if pool.compound else one, lambda a, b: a + b
+        last, exploding = self.faces(pool)
+        if pool.compound:  # each chain counts as one die, which explodes no further
+            chain = self.chain(_read(last, pool.clamp), _read(exploding, pool.clamp))
+            last, exploding = Counter(dict(chain.items())), Counter()
+        else:
+            last, exploding = _read(last, pool.clamp), _read(exploding, pool.clamp)
+        if pool.keeps:
+            return self.die(kept_totals(pool, last, exploding, self.negligible, self.effort))
+        return self.several(
+            pool.count, self.chain(_read(last, pool.score), _read(exploding, pool.score))
         )
-        if pool.compound and not pool.keeps:
-            die = die.map(pool.score, star=False)
-        self.spend((pool.count - 1) * pool.count * len(die) ** 2 // 2)
-        if not pool.keeps:
-            return pool.count @ die
-        self.spend(MOST_STEPS if len(die) > MOST_RANKED else 0)
-        ranks = pool.kept(pool.count)
-        kept: Any = die.pool(pool.count)[ranks.start : ranks.stop]
-        if pool.success:
-            kept = kept.keep_outcomes([face for face in die if pool.score(face)])
-        totals: Distribution = kept.size() if pool.success else kept.sum()
-        return totals
 
-    def growing(self, pool: Pool) -> Distribution:
-        """Keeping among dice that explode into more: track the few that the rule singles out."""
-        self.spend(MOST_STEPS if len(pool.keeps) > 1 else 0)
-        rule, count = pool.keeps[0]
-        keeping = rule.startswith("k")
-
-        def alone(face: int) -> Any:
-            return merge(((pool.clamp(face),), 0), ((), 0))
-
-        def merge(a: Any, b: Any) -> Any:
-            ranked = sorted(a[0] + b[0], reverse=rule.endswith("h"))
-            rest = 0 if keeping else a[1] + b[1] + sum(map(pool.score, ranked[count:]))
-            return tuple(ranked[:count]), rest
-
-        die = together = self.chain(pool, alone, merge)
-        for _ in range(pool.count - 1):
-            self.spend(10 * len(together) * len(die))
-            together = icepool.map(merge, together, die, star=False)
-        totals: Distribution = together.map(
-            lambda held: sum(map(pool.score, held[0])) if keeping else held[1], star=False
-        )
-        return totals
-
-    def chain(self, pool: Pool, value: Any, add: Any) -> Any:
-        """One die, with rerolls and explosions. `value` reads a face, and `add` joins two."""
+    def faces(self, pool: Pool) -> tuple[Weights, Weights]:
+        """One die after its rerolls: the faces that end it, and those that explode."""
         faces = faces_of(pool.sides)
-        self.spend(10 * len(faces))
-        first: Distribution = icepool.Die(faces)
-        if pool.reroll and (rerolled := set(pool.reroll.among(faces))):
-            first = first.reroll(rerolled, depth="inf" if pool.again else 1)
-        last = first.map(value, star=False)
-        if not pool.explode:
-            return last
-        exploding = [face for face in first if face in pool.explode]
-        share = sum(first.quantity(face) for face in exploding) / first.denominator()
-        remains = share
+        self.effort.spend(OUTCOME * len(faces))
+        rerolled = pool.reroll.among(faces) if pool.reroll else range(0)
+        # Rerolled once, a face shows if it came first and stood, or came second.
+        first, second = (1, 0) if pool.again or not rerolled else (len(faces), len(rerolled))
+        last: Weights = Counter()
+        exploding: Weights = Counter()
+        for face in faces:
+            if weight := first * (face not in rerolled) + second:
+                (exploding if pool.explode and face in pool.explode else last)[face] = weight
+        return last, exploding
+
+    def chain(self, last: Weights, exploding: Weights) -> Distribution:
+        """One die and all that it explodes into."""
+        totals = self.die(last + exploding)
+        remains = share = exploding.total() / totals.denominator()
         while remains >= self.negligible:
-            self.spend(10 * (len(exploding) * len(last) + len(first)))
-            weights: Counter[Any] = Counter()
-            for face, weight in first.items():
-                if face in pool.explode:
-                    for rest, share_of_rest in last.items():
-                        weights[add(value(face), rest)] += weight * share_of_rest
-                else:
-                    weights[value(face)] += weight * last.denominator()
-            last, remains = icepool.Die(weights), remains * share
-        return last
+            longer = self.combine("+", self.die(exploding), totals)
+            ended = Counter({value: n * totals.denominator() for value, n in last.items()})
+            totals, remains = self.die(ended + Counter(dict(longer.items()))), remains * share
+        return totals
+
+    def several(self, count: int, one: Distribution) -> Distribution:
+        """`count @ one`, which icepool works out by a recursion too deep for a thousand dice."""
+        self.effort.foresee(count * (count - 1) // 2 * (len(one) - 1) * len(one))
+        totals = one = one.simplify() if count > 1 else one
+        for _ in range(count - 1):
+            totals = self.combine("+", totals, one)
+        return totals
+
+    def die(self, weights: Weights) -> Distribution:
+        self.effort.spend(OUTCOME * len(weights))
+        return icepool.Die(weights)
+
+
+def _read(faces: Weights, value: Callable[[int], int]) -> Weights:
+    values: Weights = Counter()
+    for face, weight in faces.items():
+        values[value(face)] += weight
+    return values

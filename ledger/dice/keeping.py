@@ -1,0 +1,70 @@
+"""The odds of a pool that keeps or drops.
+
+Icepool's own pools have a fixed size and no limit on their work. Here explosions may add dice, and
+every step is counted.
+"""
+
+from collections import Counter
+from itertools import count
+from math import comb
+from typing import TypeAlias
+
+from ledger.dice.effort import OUTCOME, Effort
+from ledger.dice.tree import Pool
+
+Weights: TypeAlias = Counter[int]  # by value
+
+
+def kept_totals(
+    pool: Pool, last: Weights, exploding: Weights, negligible: float, effort: Effort
+) -> Weights:
+    """Each of the pool's dice ends on one of the `last` values, after any number that explode."""
+    sides = last.total() + exploding.total()
+    totals: Weights = Counter()
+    remains = whole = sides**pool.count
+    for extra in count():
+        orders = comb(pool.count - 1 + extra, extra)  # ways to share the extra dice among them
+        found = _ranked(pool, (last, exploding), (pool.count, extra), effort)
+        effort.multiply(OUTCOME * (len(totals) + len(found)), whole, orders)
+        totals.update({total: weight * orders for total, weight in found.items()})
+        remains -= found.total() * orders
+        if remains / whole < negligible:
+            break
+        totals = Counter({total: weight * sides for total, weight in totals.items()})
+        remains, whole = remains * sides, whole * sides
+    return totals
+
+
+def _ranked(
+    pool: Pool, kinds: tuple[Weights, Weights], dice: tuple[int, int], effort: Effort
+) -> Weights:
+    """So many dice of two kinds, dealt out value by value until the last kept rank is filled."""
+    size = sum(dice)
+    kept = pool.kept(size)
+    if downwards := size - kept.start < kept.stop:
+        kept = range(size - kept.stop, size - kept.start)
+    values = sorted(((v, kind) for kind in (0, 1) for v in kinds[kind]), reverse=downwards)
+    later = [weights.total() for weights in kinds]  # the weight of the values still to come
+    largest = max(later) ** size
+    undealt = Counter({(dice, 0): 1})  # by the dice left of each kind, and the total so far
+    totals: Weights = Counter()
+    for value, kind in values:
+        weight, score = kinds[kind][value], pool.score(value)
+        later[kind] -= weight
+        before, undealt = undealt, Counter()
+        for (left, total), ways in before.items():
+            ours, others, dealt = left[kind], left[1 - kind], size - sum(left)
+            short = range(min(ours + 1, kept.stop - dealt))  # too few to fill the last rank
+            effort.spend(OUTCOME // 2 * (len(short) + 1))
+            effort.multiply(len(short) + 1, largest, largest)
+            filling = (weight + later[kind]) ** ours
+            for showing in short:
+                these = comb(ours, showing) * weight**showing
+                if following := later[kind] ** (ours - showing):
+                    filling -= these * following
+                    counting = max(dealt + showing - max(dealt, kept.start), 0)
+                    now = (others, ours - showing) if kind else (ours - showing, others)
+                    undealt[now, total + score * counting] += ways * these
+            if filling := filling * later[1 - kind] ** others:
+                totals[total + score * (kept.stop - max(dealt, kept.start))] += ways * filling
+    return totals
