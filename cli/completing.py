@@ -130,7 +130,7 @@ def options(command: click.Command, given: list[str]) -> dict[str, str]:
     found = {
         max(param.opts, key=len): param.help or ""
         for param in command.params
-        if isinstance(param, click.Option) and not param.hidden
+        if isinstance(param, click.Option)
         if param.multiple or not set(param.opts) & set(given)
     }
     return found | {"--help": "Show the help."}

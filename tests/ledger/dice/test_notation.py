@@ -57,7 +57,7 @@ def test_a_fault_is_named_and_marked(gm, marked, cause):
     ("within", "past", "told"),
     [
         ("1000d6", "1001d6", "at most 1,000 dice; this one has 1,001"),
-        ("998d6+s8", "999d6+s8", "at most 1,000 dice"),
+        ("998d6+2d8", "999d6+s8", "at most 1,000 dice"),
         ("d6", "999999999999999d6", "at most 1,000 dice"),
         ("d1000000", "d1000001", "a million"),
         ("d6" + "+1" * 249, "d20" + "+1" * 249, "at most 500 characters; this has 501"),
