@@ -41,11 +41,20 @@ def command(desk: Desk, as_json: bool) -> None:
 
 
 def _play(demo: Desk, chapter: str, folder: Path) -> None:
-    """A line that starts with # is narration. One that ends with `=> name` names its entry."""
+    """A line that starts with # is narration. One that ends with `=> name` names its entry.
+
+    `> FILE TEXT` adds a line to a file in the folder, for a later command to read.
+    """
     pen, known = terminal.Pen(), {"folder": str(folder)}
     for line in filter(None, chapter.splitlines()):
         if line.startswith("#"):
             terminal.write(["", pen(line.lstrip("# "), bold=True)])
+            continue
+        if line.startswith(">"):
+            _, name, text = line.split(" ", 2)
+            with (folder / name).open("a", encoding="utf-8") as file:
+                print(text, file=file)
+            terminal.write([pen(f"  {text}")])
             continue
         typed, _, label = line.partition(" => ")
         terminal.write([pen(f"$ rollbook {typed.format_map(known)}", dim=True)])

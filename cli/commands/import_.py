@@ -1,0 +1,108 @@
+"""`import`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from cli import options, terminal
+from cli.desk import Desk, pass_desk
+from ledger.names import counted, listed
+
+if TYPE_CHECKING:
+    from ledger.importers.dates import Order
+    from ledger.importers.haul import Haul
+    from ledger.importers.recording import Outcome
+
+
+@options.command(
+    "import worlds/salt-road",
+    'import "Chat Log.html" --dry-run',
+    "import rolls.csv --die d20 --map character=Hero",
+)
+@click.argument("source", metavar="FILE|FOLDER", type=click.Path(path_type=Path))
+@click.option("--dry-run", is_flag=True, help="Say what would be imported, and write nothing.")
+@click.option(
+    "--map",
+    "columns",
+    multiple=True,
+    metavar="FIELD=HEADER",
+    help="A table's column for character, label, formula, faces, total, session, date or note.",
+)
+@click.option("--die", metavar="d20", help="The size of the die in a column of natural rolls.")
+@click.option(
+    "--dates",
+    type=click.Choice(["day-first", "month-first"]),
+    help="How to read 03/04/2024, if no date in the table tells.",
+)
+@click.option("--encoding", default="utf-8", metavar="NAME", help="If not UTF-8: cp1252, utf-16.")
+@click.option("--into-session", is_flag=True, help="The rolls belong to the session that is open.")
+@pass_desk
+def command(
+    desk: Desk,
+    source: Path,
+    dry_run: bool,
+    columns: tuple[str, ...],
+    die: str | None,
+    dates: "Order | None",
+    encoding: str,
+    into_session: bool,
+    as_json: bool,
+) -> None:
+    """Bring in rolls from Foundry VTT, Roll20 or a spreadsheet, or a savaged.us character.
+
+    Only what is new is added, and one `undo` takes it all back.
+    """
+    from ledger.importers import reading, recording
+
+    campaign = desk.campaign
+    haul = reading.read(source, columns=columns, die=die, order=dates, encoding=encoding)
+    outcome = recording.record(
+        campaign, haul, dry_run=dry_run, into_session=into_session, progress=terminal.progress
+    )
+    if as_json:
+        terminal.write_json(_json(haul, outcome))
+    else:
+        terminal.write(map(terminal.plain, _told(haul, outcome, dry_run)))
+
+
+def _json(haul: "Haul", outcome: "Outcome") -> dict[str, Any]:
+    return {
+        "source": haul.source,
+        "imported": outcome.imported,
+        "duplicates": outcome.duplicates,
+        "skipped": sum(map(len, haul.skipped.values())),
+        "secret": outcome.secret,
+        "sessions": outcome.sessions,
+        "entries": outcome.entries,
+        "skipped_records": dict(haul.skipped),
+        "remarks": haul.remarks,
+    }
+
+
+def _told(haul: "Haul", outcome: "Outcome", dry_run: bool) -> Iterator[str]:
+    from ledger.importers.haul import NO_ROLL
+
+    what = "character" if haul.sheet else "roll"
+    line = f"{'Would import' if dry_run else 'Imported'} {counted(outcome.imported, what)}"
+    line += f" from {haul.source}"
+    if outcome.sessions:
+        line += f", in {counted(outcome.sessions, 'session')}"
+    if outcome.joined:
+        line += f", into session {outcome.joined}"
+    yield f"{line}; {outcome.secret:,} secret." if outcome.secret else f"{line}."
+    if outcome.summary:
+        yield f"  {outcome.summary}"
+    if outcome.duplicates:
+        yield f"  Already on record: {counted(outcome.duplicates, what)}."
+    for why, records in haul.skipped.items():
+        named = "" if why == NO_ROLL else f": {listed(records, most=5)}"
+        yield f"  Skipped {len(records):,} ({why}){named}."
+    yield from (f"  {remark}" for remark in haul.remarks)
+    if dry_run:
+        yield "Nothing was written."
+    elif outcome.entries:
+        first, last = outcome.entries
+        span = f"#{first}" if first == last else f"#{first} to #{last}"
+        yield f"Recorded as {span}; `undo` takes it back."

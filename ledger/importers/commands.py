@@ -1,0 +1,90 @@
+"""What an import records. Nobody types these, but an amendment judges them again."""
+
+from functools import lru_cache
+
+from ledger.command import Command, Name, Text, opt
+from ledger.dice.rolls import DiceRolled, Throw, die_name
+from ledger.dice.tree import MOST_DICE
+from ledger.errors import Refused
+from ledger.importers.dice import is_face, whole
+from ledger.importers.own_columns import read_faces
+from ledger.judging import Table
+from ledger.names import counted, fold
+from ledger.table.sessions import EndSession, StartSession
+
+
+class ImportedRoll(Command):
+    """A roll that was made elsewhere. Its formula and total are the source's, and never checked."""
+
+    kind = "import.roll"
+    typed = False
+    by: Name | None = opt("Who rolled; a speaker needs no character.", None)
+    label: Name | None = opt("What the roll was for.", None)
+    formula: Text | None = opt("In the source's notation.", None)
+    dice: str = opt("The faces, such as d20: (4) 17 | d6: 3 | 2 unrecorded.", "")
+    total: Name | None = opt("As the source shows it, which may be no number.", None)
+    aside: Name | None = opt("What else the source says of it.", None)
+
+    def decide(self, table: Table) -> None:
+        if table.given(""):
+            raise Refused(
+                "An imported roll's total is never worked out from its faces, so correct each by "
+                f'name: --set "dice={self.dice or "d20: 17"}" --set total={self.total or "N"}'
+            )
+        who = f"~{fold(self.by)}" if self.by else ""
+        if self.by:
+            table.credit(who, self.by)
+        formula, label = self.formula or "", self.label or ""
+        total, throws, shown = _thrown(formula, self.dice, self.total)
+        words = [
+            f"{self.by or 'The GM'} rolls",
+            formula and f" {formula}",
+            label and f' for "{label}"',
+            f": {shown}",
+            self.aside and f" ({self.aside})",
+        ]
+        table.say(f"{''.join(filter(None, words))}.")
+        table.emit(DiceRolled(who=who, label=label, formula=formula, throws=throws, total=total))
+
+
+@lru_cache(maxsize=4096)
+def _thrown(formula: str, dice: str, said: str | None) -> tuple[int | None, list[Throw], str]:
+    """The total, the dice, and both in words."""
+    read = read_faces(dice)
+    if read is None or max(len(read.faces), read.unrecorded) > MOST_DICE:
+        raise Refused(
+            f'Write up to {MOST_DICE:,} dice like "d20: (4) 17 | d6: 3", with a dropped one in '
+            f'brackets, not "{dice[:80]}".'
+        )
+    for sides, face in zip(read.sides, read.faces, strict=True):
+        if not is_face(sides, face):
+            raise Refused(f"A {die_name(sides)} has no face {face}.")
+    total = whole(said or "")
+    throw = Throw(group="roll", formula=formula, source="imported", total=total, **read._asdict())
+    parts = [throw.shown()] if read.faces else []
+    if read.unrecorded:
+        parts.append(f"[{counted(read.unrecorded, 'die', 'dice')} unrecorded]")
+    result = said or "an unknown total"
+    return total, [throw], f"{' '.join(parts)} = {result}" if parts else result
+
+
+class ImportedStart(StartSession):
+    """The start of a session that was played elsewhere. It refreshes nothing on today's sheets."""
+
+    kind = "import.start"
+    typed = False
+
+    def decide(self, table: Table) -> None:
+        table.reacting = False
+        super().decide(table)
+
+
+class ImportedEnd(EndSession):
+    """The end of one. Nothing on today's sheets expires with it."""
+
+    kind = "import.end"
+    typed = False
+
+    def decide(self, table: Table) -> None:
+        table.reacting = False
+        super().decide(table)

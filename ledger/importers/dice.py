@@ -1,0 +1,83 @@
+"""The dice that a foreign formula names, and the faces that a source shows for them."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from ledger.dice.notation import MOST_SIDES
+from ledger.dice.rolls import FATE, Throw, faces_of
+from ledger.dice.tree import MOST_DICE
+from ledger.importers.own_columns import faces_cell
+
+_LABEL = re.compile(r"\[[^\[\]]*\]")
+_TERM = re.compile(
+    r"(?<![a-z0-9])([0-9]{0,9})d(f|%|[0-9]{1,9}|(?=\())([a-z0-9!<>=]*)", re.IGNORECASE
+)
+
+
+class Term(NamedTuple):
+    number: int
+    sides: int | None  # None if the formula works it out
+    modifiers: str = ""
+
+
+class Shown(NamedTuple):
+    """A die as its source shows it, which may be with no size or no face."""
+
+    sides: int | None
+    face: int | None
+    kept: bool = True
+
+
+UNRECORDED = Shown(None, None)
+
+
+@lru_cache(maxsize=4096)
+def terms(formula: str) -> tuple[Term, ...]:
+    """Notations differ between tools, so this finds each `NdS` and judges nothing else."""
+    return tuple(
+        Term(int(number or 1), _sides(sides.lower()), modifiers)
+        for number, sides, modifiers in _TERM.findall(_LABEL.sub(" ", formula))
+        if int(number or 1) and sides != "0"
+    )
+
+
+def is_face(sides: int | None, face: int | None) -> bool:
+    return (
+        sides is not None and face is not None and sides <= MOST_SIDES and face in faces_of(sides)
+    )
+
+
+def spelled(dice: Iterable[Shown], unrecorded: int = 0) -> str:
+    """As `import.roll` takes them. A number that is no face of its die counts as unrecorded."""
+    sizes: list[int] = []
+    faces: list[int] = []
+    dropped = []
+    for sides, face, kept in dice:
+        if sides is None or face is None or not is_face(sides, face) or len(faces) == MOST_DICE:
+            unrecorded += 1
+            continue
+        if not kept:
+            dropped.append(len(faces))
+        sizes.append(sides)
+        faces.append(face)
+    throw = Throw(
+        formula="",
+        source="imported",
+        total=None,
+        sides=sizes,
+        faces=faces,
+        dropped=dropped,
+        unrecorded=min(unrecorded, MOST_DICE),
+    )
+    return faces_cell([throw])
+
+
+def whole(text: str) -> int | None:
+    """The whole number that a total or a face spells, if it spells one."""
+    return int(text) if re.fullmatch(r"[+-]?[0-9]{1,15}", text) else None
+
+
+def _sides(text: str) -> int | None:
+    return {"f": FATE, "%": 100, "": None}[text] if not text.isdigit() else int(text)

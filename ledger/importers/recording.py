@@ -1,0 +1,163 @@
+"""Putting a haul on the record, as one act: what is new in it, in order and in sessions."""
+
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from ledger.campaign import Campaign, Order
+from ledger.errors import Refused
+from ledger.importers.commands import ImportedEnd, ImportedRoll, ImportedStart
+from ledger.importers.haul import Haul, Roll, Sheet, key_of, one_line
+from ledger.names import fold
+from ledger.progress import Progress, silently
+from ledger.table.characters import AddCharacter
+
+GAP = 6 * 60 * 60  # seconds without a roll, after which the next one starts a session
+
+
+class Outcome(Struct, kw_only=True):
+    """What an import did, or would do."""
+
+    imported: int
+    duplicates: int
+    secret: int = 0
+    sessions: int = 0
+    joined: int | None = None  # the open session that took the rolls
+    entries: tuple[int, int] | None = None  # the first and last, if any were written
+    summary: str = ""  # of a character
+
+
+class _Sitting(NamedTuple):
+    title: str  # empty for rolls outside any session
+    rolls: list[Roll]
+
+
+def record(
+    campaign: Campaign,
+    haul: Haul,
+    *,
+    dry_run: bool = False,
+    into_session: bool = False,
+    progress: Progress = silently,
+) -> Outcome:
+    """`into_session` puts the rolls in the open session, and makes no sessions of their own."""
+
+    def work() -> Outcome:
+        if haul.sheet:
+            return _add_character(campaign, haul.sheet, dry_run)
+        known = campaign.standing([roll.key for roll in haul.rolls])
+        sittings = list(_new(_sittings(haul), known))
+        rolls = [roll for sitting in sittings for roll in sitting.rolls]
+        if into_session:
+            sittings = [_Sitting("", rolls)]
+        sessions = sum(bool(sitting.title) for sitting in sittings)
+        state = campaign.state()
+        if into_session and not state.in_session:
+            raise Refused("No session is open for --into-session. Start one, or leave it out.")
+        if sessions and state.in_session:
+            raise Refused(
+                f"Session {state.session} is still open, and these rolls bring sessions of their "
+                "own. End it first with `session end`, or add --into-session if they belong to it."
+            )
+        outcome = Outcome(
+            imported=len(rolls),
+            duplicates=len(haul.rolls) - len(rolls),
+            secret=sum(roll.secret for roll in rolls),
+            sessions=sessions,
+            joined=state.session if state.in_session and rolls else None,
+        )
+        if rolls and not dry_run:
+            first = campaign.head + 1
+            campaign.execute_all(
+                progress(_orders(sittings), len(rolls) + 2 * sessions, "Importing")
+            )
+            outcome.entries = first, campaign.head
+        return outcome
+
+    return campaign.atomically(work)
+
+
+def _sittings(haul: Haul) -> list[_Sitting]:
+    """In time order: by the source's own sessions, or by long gaps if it names none."""
+    unnamed = f"Imported from {haul.source}"
+    if not any(roll.session for roll in haul.rolls):
+        rolls = sorted(haul.rolls, key=_when)
+        gaps = [at for at in range(1, len(rolls)) if _when(rolls[at]) - _when(rolls[at - 1]) > GAP]
+        title = unnamed if any(roll.time for roll in rolls) else ""
+        return [_Sitting(title, rolls[a:b]) for a, b in pairwise([0, *gaps, len(rolls)])]
+    groups: dict[str | int, list[Roll]] = {}
+    for run, (name, alike) in enumerate(groupby(haul.rolls, lambda roll: fold(roll.session))):
+        groups.setdefault(name or run, []).extend(alike)
+    sittings = []
+    for rolls in groups.values():
+        # Players see every session's title, so one with only secrets in it keeps its own back.
+        title = unnamed if all(roll.secret for roll in rolls) else _title(rolls[0])
+        sittings.append(_Sitting(rolls[0].session and title, sorted(rolls, key=_when)))
+    return sorted(sittings, key=lambda sitting: _when(sitting.rolls[0]))
+
+
+def _title(roll: Roll) -> str:
+    numbered = roll.session.isdigit()
+    return roll.title or (
+        one_line(f"Imported session {roll.session}") if numbered else roll.session
+    )
+
+
+def _when(roll: Roll) -> float:
+    return roll.time.timestamp() if roll.time else 0
+
+
+def _new(sittings: list[_Sitting], known: set[str]) -> Iterator[_Sitting]:
+    """A session that has ended cannot be opened again, so the rest of one follows it."""
+    for title, rolls in sittings:
+        if new := [roll for roll in rolls if roll.key not in known]:
+            continued = title and len(new) < len(rolls)
+            yield _Sitting(one_line(f"{title} (continued)") if continued else title, new)
+
+
+def _orders(sittings: list[_Sitting]) -> Iterator[Order]:
+    for title, rolls in sittings:
+        if title:
+            yield Order(ImportedStart(title=title), played=rolls[0].time)
+        yield from map(_order, rolls)
+        if title:
+            yield Order(ImportedEnd(), played=rolls[-1].time)
+
+
+def _order(roll: Roll) -> Order:
+    command = ImportedRoll(
+        by=roll.speaker or None,
+        label=roll.label or None,
+        formula=roll.formula or None,
+        dice=roll.dice,
+        total=roll.total or None,
+        aside=roll.aside or None,
+    )
+    return Order(command, roll.key, roll.time, roll.note, roll.secret)
+
+
+def _add_character(campaign: Campaign, sheet: Sheet, dry_run: bool) -> Outcome:
+    key = key_of(sheet.name, *sheet.values)
+    if campaign.standing([key]):
+        return Outcome(imported=0, duplicates=1)
+    holder = campaign.state().named(sheet.name)
+    if holder and not holder.retired:
+        raise Refused(
+            f"There is already a character called {holder.name}, and an import never overwrites a "
+            "sheet. Rename or retire them first, or change the sheet with `character set`."
+        )
+    command = AddCharacter(
+        name=sheet.name,
+        game=sheet.game,
+        values=sheet.values,
+        player=sheet.player or None,
+    )
+    outcome = Outcome(imported=1, duplicates=0)
+    if dry_run:
+        outcome.summary = campaign.preview(command).summary
+    else:
+        entry = campaign.execute(command, key=key)
+        outcome.summary, outcome.entries = entry.summary, (entry.number, entry.number)
+    return outcome
