@@ -26,6 +26,7 @@ class Wish(Struct, frozen=True):
     place: Place
     how: How
     draft: Draft | None = None
+    then: Timeline | None = None  # in which the draft's own version stood
 
 
 class Aim(Struct, frozen=True):
@@ -75,7 +76,7 @@ class Correct(Amendment, frozen=True):
         if not self.changes:
             raise Refused("Say what to correct: --faces, --result or --set OPTION=VALUE.")
         draft = edited(Draft(entry=entry), self.changes)
-        wish = Wish(entry.slot, timeline.place(entry.slot), "correct", draft)
+        wish = Wish(entry.slot, timeline.place(entry.slot), "correct", draft, timeline)
         headline = f"Corrects #{entry.slot}."
         options = {"set": list(self.changes)}
         return Aim([wish], entry.slot, is_secret(timeline, entry), headline, options)
@@ -217,7 +218,7 @@ def _as_it_was(then: Timeline, slot: int, place: Place) -> Wish:
     if not (version := then.version(slot)):
         return Wish(slot, place, "void")
     entry = structs.replace(chain.read(then.store.row(version)), replaces=slot)
-    return Wish(slot, place, "restore", Draft(entry=entry))
+    return Wish(slot, place, "restore", Draft(entry=entry), then)
 
 
 def _differing(one: Timeline, other: Timeline) -> list[int]:

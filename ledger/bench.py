@@ -12,7 +12,7 @@ from ledger.state import State
 
 
 class Bench:
-    """A state moving through the story. After each `try_out`, call `keep` or `follow`."""
+    """A state moving through the story. After each `try_out`, call `follow`."""
 
     def __init__(self, state: State) -> None:
         self.state = state
@@ -47,15 +47,8 @@ class Bench:
         except Refused as refusal:
             return refusal
 
-    def keep(self, judged: Entry) -> None:
-        """Let what was just tried stand."""
-        self._table = None
-        self._since.append(judged)
-        if len(self._since) > 1000:
-            self._save()
-
     def follow(self, entry: Entry | None) -> None:
-        """Move on by the entry's recorded events, or by none, whatever was just tried."""
+        """Move on by the entry's events, or by none, whatever was just tried."""
         tried = self._table.events if self._table else []
         if entry is None or tried != entry.events:
             if tried:
@@ -66,8 +59,9 @@ class Bench:
             if entry:
                 replay.apply(self.state, entry.events, entry.number)
         self._table = None
-        if entry:
-            self.keep(entry)
+        self._since += [entry] if entry else []
+        if len(self._since) > 1000:
+            self._save()
 
     def _save(self) -> None:
         self._saved = codec.encode(self.state)

@@ -8,7 +8,7 @@ from operator import itemgetter
 
 from msgspec import structs
 
-from ledger import chain, codec, replay
+from ledger import catalog, chain, codec, replay
 from ledger.amend import Amendment, Wish
 from ledger.bench import Bench, alike
 from ledger.clock import when
@@ -85,8 +85,7 @@ class _Rebase:
             raise Refused(f"#{slot} cannot be dropped and also kept or fixed. Choose one.")
 
         self.last = max(wish.place for wish in wishes)
-        first = min(wish.place for wish in wishes)
-        self.before = (*first[:-1], first[-1] - 1, 0)  # the last place that precedes it
+        self.before = _just_before(min(wish.place for wish in wishes))
         start = replay.state_of(timeline, self.before)
         self.old, self.new = Bench(start), Bench(codec.copy(start))
         self.heirlooms: dict[str, Throw] = {}
@@ -126,7 +125,7 @@ class _Rebase:
         if wish.draft is None:
             self.strike(wish.slot, wish.place, "void", recorded)
             return
-        judged = self.judge(wish.draft)
+        judged = self.as_recorded(wish, self.judge(wish.draft))
         if isinstance(judged, Entry):
             if (
                 wish.how == "correct"
@@ -139,6 +138,14 @@ class _Rebase:
             self.settle(wish.place, recorded, wish.draft, judged)
         else:
             raise judged
+
+    def as_recorded(self, wish: Wish, judged: Entry | Refused) -> Entry | Refused:
+        """An entry from older rules keeps its outcome, if today's rules see no difference."""
+        if not (wish.draft and wish.then) or wish.draft.entry.rules == catalog.RULES:
+            return judged
+        original = chain.read(wish.then.store.row(wish.then.version(wish.slot)))
+        there = Bench(replay.state_of(wish.then, _just_before(wish.place)))
+        return original if alike(judged, there.try_out(original)) else judged
 
     def carry(self, place: Place, recorded: Entry) -> None:
         """A later entry."""
@@ -207,7 +214,7 @@ class _Rebase:
     def replace(
         self, place: Place, how: How, recorded: Entry | None, draft: Draft, judged: Entry
     ) -> None:
-        self.new.keep(judged)
+        self.new.follow(judged)
         self.bequeath(judged.spare)
         after = self.filled(draft, judged)
         shift = how == "follow" and recorded is not None and tell_alike(recorded, after)
@@ -243,6 +250,10 @@ class _Rebase:
 
     def bequeath(self, throws: list[Throw]) -> None:
         self.heirlooms |= {throw.shared: throw for throw in throws if throw.shared}
+
+
+def _just_before(place: Place) -> Place:
+    return *place[:-1], place[-1] - 1, 0
 
 
 def _same(one: Entry, other: Entry) -> bool:

@@ -153,6 +153,8 @@ class TestWhatFollows:
         monkeypatch.setattr(catalog, "RULES", catalog.RULES + 1)
         dispute("insert --after 2 --reason r -- give Jaye gold 1")
         assert dispute.json("show 5")["rolls"][0]["passed"]
+        dispute.play("void 5 --reason r\nreinstate 5 --reason r\ncorrect 5 --set note=x --reason r")
+        assert dispute.json("show 5")["rolls"][0]["passed"]
         rules = dispute.json("verify")["rules"]
         assert (rules["ok"], rules["entry"]) == (True, 3)
 
