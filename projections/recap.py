@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from ledger import Campaign, Refused, catalog
 from ledger.clock import span
+from ledger.events import CharacterEvent
 from ledger.names import counted
 from ledger.progress import Progress, silently
 from ledger.state import State
+from ledger.table.events import SessionEnded, SessionStarted
 from projections.chances import percent
 from projections.changes import Difference, differences, told
 from projections.exports.chronicle import surprises, title_of
@@ -22,7 +24,7 @@ from projections.statistics import Statistics
 LIMIT = 2000  # of a Discord message; counted in UTF-16 units, which are never fewer than characters
 _LINE = 220
 _HIGHLIGHTS = 7
-_HOUSEKEEPING = ("init", "session", "character", "time", "rule")
+_HOUSEKEEPING = ("character", "time", "rule")
 
 
 class Recap(NamedTuple):
@@ -67,7 +69,7 @@ def _told(excerpt: Excerpt, found: Statistics) -> tuple[list[_Item], list[_Item]
     rare = {n.number: f"{word} ({percent(n.chance)}): " for word, n in surprises(found, 1)}
     rulings: dict[int, _Item] = {}
 
-    def stories() -> Iterator[tuple[float, _Item]]:
+    def stories() -> Iterator[tuple[int, _Item]]:
         for order, record in enumerate(excerpt.records()):
             for amendment, text in _rulings(record):
                 rulings.setdefault(amendment, _Item(order, text))
@@ -79,15 +81,19 @@ def _told(excerpt: Excerpt, found: Statistics) -> tuple[list[_Item], list[_Item]
     return highlights, list(rulings.values())
 
 
-def _weight(record: Record) -> float:
+def _weight(record: Record) -> int:
     """How much of a story it is, in any game: what the GM wrote down, and what had effects."""
     entry = record.entry
     if not entry.is_play or entry.kind.partition(".")[0] in _HOUSEKEEPING:
         return 0
+    if entry.has(SessionStarted) or entry.has(SessionEnded):
+        return 0
     if entry.kind == "note":
         return 5
-    effects = min(sum(map(bool, entry.lines)), 3)
-    return 0.5 + effects + 2 * bool(entry.note) + sum(r.passed is not None for r in entry.rolls[:1])
+    spoken = (event for event, line in zip(entry.events, entry.lines, strict=True) if line)
+    effects = min(sum(isinstance(event, CharacterEvent) for event in spoken), 3)
+    tested = any(roll.passed is not None for roll in entry.rolls)
+    return 1 + effects + tested + 2 * bool(entry.note)
 
 
 def _rulings(record: Record) -> Iterator[tuple[int, str]]:

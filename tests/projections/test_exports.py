@@ -122,6 +122,21 @@ def test_in_any_campaign_all_of_the_log_appears_and_no_secret_does(seed):
         assert query(f"{name}.sqlite", "PRAGMA foreign_key_check") == []
 
 
+def test_imported_rolls_need_no_total_no_dice_and_no_sheet(gm):
+    table = "Session,Character,Label,Formula,Total\n1,Oda,Haggle,1d20,Unknown\n1,Oda,Bluff,2d6,7\n"
+    Path("old.csv").write_text(table, "utf-8")
+    gm("import old.csv")
+    for format in READABLE:
+        gm(f"export new.{format} --players")
+        assert b"haggle" in every_byte(f"new.{format}")
+    assert [row["total"] for row in csv_rows("new.csv")] == ["", "7"]
+    assert [row["total"] for row in workbook("new.xlsx")["Rolls"]] == ["", 7]
+    joined = "SELECT name, total FROM rolls JOIN characters ON characters.id = character"
+    assert query("new.sqlite", joined) == [("Oda", None), ("Oda", 7)]
+    highlights = [line for line in gm("session recap").splitlines() if line.startswith("- ")]
+    assert len(highlights) == 2 and all("Oda rolls" in line for line in highlights)
+
+
 def test_format_beats_the_ending(gm):
     gm("export story.txt --format Markdown")
     assert Path("story.txt").read_text("utf-8").startswith("# Test\n")
