@@ -1,0 +1,161 @@
+"""The cycle of Payout, downtime and mission, and what a mission's means can buy."""
+
+from ledger.command import Command, Count, Name, arg, opt
+from ledger.dice.rolls import DiceRolled
+from ledger.errors import Refused
+from ledger.games.sprawl import events
+from ledger.games.sprawl.sheet import Cycle, SprawlSheet, all_projects, team, with_sheets
+from ledger.judging import Table
+from ledger.names import counted, listed
+from ledger.state import Character
+
+
+class OpenDowntime(Command):
+    """Open a downtime: each PC gets an action per Payout point and per category scrimped.
+
+    Fatigue clears, uncashed favours expire, and last time's better lifestyle and funded perks end.
+
+    Example: sprawl downtime --payout 4
+    """
+
+    kind = "sprawl.downtime"
+    payout: Count = opt("The Payout of the mission just run.")
+
+    def decide(self, table: Table) -> None:
+        reason = "A downtime is already open. Close it first: sprawl mission."
+        if not table.require(not table.state.board(Cycle).downtime, "sprawl.cycle", reason):
+            _close_downtime(table)
+        table.say(f"Downtime opens, with a Payout of {self.payout}.")
+        table.emit(events.DowntimeOpened(table.new_id(), self.payout))
+        for someone, sheet in with_sheets(table.state.cast()):
+            _end_last_time(table, someone, sheet)
+            if not someone.npc:
+                count = self.payout + sheet.scrimping
+                line = f"{someone.name} has {counted(count, 'action')}"
+                line += f", {sheet.scrimping} from scrimping." if sheet.scrimping else "."
+                table.emit(events.DowntimeActionsGranted(someone.id, count, count), line)
+
+
+class StartMission(Command):
+    """Start a mission, which closes the downtime. Each PC gets fresh LP and Liquidity.
+
+    Each one's Liquidity dice are a group that bears their name.
+
+    Example: sprawl mission "The Kessler job" --faces Rook=3,7
+    """
+
+    kind = "sprawl.mission"
+    rolls = True
+    title: Name | None = arg("What to call it.", None, words=True)
+
+    def decide(self, table: Table) -> None:
+        table.say(f'A mission begins: "{self.title}".' if self.title else "A mission begins.")
+        _close_downtime(table)
+        table.emit(events.MissionStarted("" if table.secret else self.title or ""))
+        for someone, sheet in team(table.state):
+            _equip(table, someone, sheet)
+
+
+class Spend(Command):
+    """Record a purchase made with LP, Liquidity or both.
+
+    Example: sprawl spend Rook --lp 3 --for "A silenced pistol"
+    """
+
+    kind = "sprawl.spend"
+    name: Name = arg("Who buys.", suggest="character")
+    lp: Count = opt("Logistics Points to spend.", 0)
+    liquidity: Count = opt("Liquidity to spend.", 0)
+    for_: Name = opt("What it buys.", "expenses")
+
+    def decide(self, table: Table) -> None:
+        buyer = table.actor(self.name)
+        sheet = table.sheet(buyer, SprawlSheet)
+        purses = [
+            ("LP", self.lp, sheet.lp, sheet.cashed_lp, events.LpSpent),
+            (
+                "Liquidity",
+                self.liquidity,
+                sheet.liquidity,
+                sheet.cashed_liquidity,
+                events.LiquiditySpent,
+            ),
+        ]
+        if not (purses := [purse for purse in purses if purse[1]]):
+            raise Refused("Say what it costs, with --lp N, --liquidity N or both.")
+        cost = listed(f"{price} {unit}" for unit, price, *_ in purses)
+        table.say(f"{buyer.name} spends {cost} on {self.for_}.")
+        table.emit(events.PurchaseMade(buyer.id, self.for_, self.lp, self.liquidity))
+        for unit, price, held, cashed, spent in purses:
+            reason = f"{buyer.name} has {held} {unit}, not {price}, and cannot overdraw."
+            table.require(price <= held, "sprawl.overdraft", reason)
+            left = max(held - price, 0)
+            table.emit(
+                spent(buyer.id, held - left, left, min(cashed, left)), f"{left} {unit} left."
+            )
+
+
+def _end_last_time(table: Table, someone: Character, sheet: SprawlSheet) -> None:
+    id, name = someone.id, someone.name
+    if sheet.fatigue:
+        table.emit(events.FatigueLifted(id, sheet.fatigue, 0), f"{name}'s Fatigue clears.")
+    for favour in sheet.favours:
+        line = f"{name}'s favour from {favour.patron} expires."
+        table.emit(events.FavourExpired(id, favour), line)
+    if sheet.lived_up:
+        lifestyle = sheet.living(-sheet.scrimping)
+        line = f"{name} is back to a {lifestyle.title()} lifestyle."
+        table.emit(events.LifestyleChanged(id, lifestyle, 0, sheet.scrimping), line)
+    if sheet.funded_slots:
+        dormant = listed(sheet.perks[sheet.unfunded_slots :])
+        line = f"{name}'s perk funding ends" + (f", leaving {dormant} dormant." if dormant else ".")
+        table.emit(events.PerkFundingEnded(id, min(sheet.used_slots, sheet.unfunded_slots)), line)
+
+
+def _close_downtime(table: Table) -> None:
+    for someone, sheet in with_sheets(table.state.characters.values()):
+        if unused := sheet.actions_left:
+            line = f"{someone.name} leaves {counted(unused, 'action')} unused."
+            table.emit(events.DowntimeActionsLapsed(someone.id, unused, 0), line)
+        if sheet.support or sheet.supported or sheet.helping_hands:
+            unused = any(support.bonus for support in sheet.support)
+            table.emit(
+                events.SupportLapsed(someone.id), f"{someone.name}'s Support lapses." * unused
+            )
+    if not table.state.board(Cycle).downtime:
+        return
+    for owner, project in all_projects(table.state):
+        if project.status != "running" or project.downtimes_left is None:
+            continue
+        named = f'{owner.name}\'s project "{project.title}"'
+        if left := project.downtimes_left - 1:
+            line = f"{named} has {counted(left, 'downtime')} left."
+            table.emit(events.DeadlineNeared(owner.id, project.id, left), line)
+        else:
+            table.emit(events.ProjectFailed(owner.id, project.id), f"{named} runs out of time.")
+
+
+def _equip(table: Table, someone: Character, sheet: SprawlSheet) -> None:
+    """LP and Liquidity follow the lifestyle lived. What was cashed in downtime goes on top."""
+    formula = sheet.means.liquidity
+    throw = table.throw(someone, formula)
+    table.emit(
+        DiceRolled(
+            who=someone.id,
+            label="Liquidity",
+            formula=formula,
+            throws=[throw],
+            total=throw.total,
+            odds=["table", formula, None],
+        )
+    )
+    lp, liquidity = sheet.mission_lp + sheet.cashed_lp, throw.result + sheet.cashed_liquidity
+    dice = "" if table.secret else f" ({formula} {throw.shown()}{_on_top(sheet.cashed_liquidity)})"
+    lifestyle = f"{sheet.lifestyle.title()} lifestyle{_on_top(sheet.cashed_lp)}"
+    line = f"{someone.name} has {lp} LP ({lifestyle}) and {liquidity} Liquidity{dice}."
+    table.emit(events.LpGranted(someone.id, sheet.mission_lp, lp), line)
+    table.emit(events.LiquidityGranted(someone.id, throw.result, liquidity))
+
+
+def _on_top(cashed: int) -> str:
+    return f", +{cashed} cashed" if cashed else ""

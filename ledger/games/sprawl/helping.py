@@ -1,0 +1,97 @@
+"""Helping other PCs during downtime."""
+
+from ledger.command import Command, Name, arg, opt
+from ledger.errors import Refused
+from ledger.games.sprawl.events import HelpingHandLent, HelpingHandOffered, SupportReceived
+from ledger.games.sprawl.holdings import Attempt, Support
+from ledger.games.sprawl.outcomes import CRITICAL, successes
+from ledger.games.sprawl.rolls import DowntimeRoll, can_act, in_downtime, spend_action, trait_of
+from ledger.games.sprawl.sheet import SprawlSheet
+from ledger.judging import Table
+from ledger.names import fold
+from ledger.state import Character
+
+
+class HelpingHand(Command):
+    """Lend a Helping Hand: one action lets you support each other PC once in this downtime.
+
+    Example: sprawl help Vex
+    """
+
+    kind = "sprawl.help"
+    name: Name = arg("Who helps.", suggest="character")
+
+    def decide(self, table: Table) -> None:
+        helper = table.actor(self.name)
+        hands = table.sheet(helper, SprawlSheet).helping_hands + 1
+        spend_action(table, helper)
+        table.say(f"{helper.name} lends a Helping Hand, and may support each other PC once.")
+        table.emit(HelpingHandOffered(helper.id, 1, hands))
+
+
+class GiveSupport(DowntimeRoll):
+    """Support a friend's next downtime roll: +1 for a success and for each raise, at most +4.
+
+    A critical failure gives -2. It is free after sprawl help. Only Healing supports a rest.
+
+    Example: sprawl support Vex Rook --trait Healing
+    """
+
+    kind = "sprawl.support"
+    helper: Name = arg("Who supports.", suggest="character")
+    name: Name = arg("Who is supported.", suggest="character")
+    trait: Name = opt("What the helper rolls.", suggest="trait")
+    for_stand_in: bool = opt("NAME will stand in for the helper, so this needs no help.", False)
+
+    def decide(self, table: Table) -> None:
+        helper, friend = table.actor(self.helper), table.character(self.name)
+        if helper is friend:
+            raise Refused(f"{helper.name} cannot support their own roll. Name someone else.")
+        in_downtime(table)
+        (_for_a_stand_in if self.for_stand_in else _lend_a_hand)(table, helper, friend)
+        trait = trait_of(table, helper, self.trait, ["Healing"])
+        told = self.roll(
+            table,
+            helper,
+            trait,
+            purpose="support",
+            beneficiary=friend,
+            subject=helper.id if self.for_stand_in else "",
+            effect=give_support,
+        )
+        table.say(f"{helper.name} supports {friend.name} with {trait}: {told}")
+
+
+def give_support(table: Table, attempt: Attempt) -> int:
+    friend = table.state.characters[attempt.beneficiary]
+    held = next((s for s in table.sheet(friend, SprawlSheet).support if s.id == attempt.id), None)
+    if attempt.effect and not held:
+        raise Refused(f"{friend.name} has already used that Support, so its roll stands.")
+    bonus = -2 if attempt.grade == CRITICAL else successes(attempt.grade)
+    support = Support(attempt.id, bonus, fold(attempt.trait) == "healing", attempt.subject)
+    if support != held:
+        roll = "roll as a stand-in" if support.standing_in_for else "next downtime roll"
+        roll += " other than a rest" * (not support.tending and not support.standing_in_for)
+        line = f"{bonus:+} to {friend.name}'s {roll}." if bonus else ""
+        table.emit(SupportReceived(friend.id, support), line)
+    return 1
+
+
+def _lend_a_hand(table: Table, helper: Character, friend: Character) -> None:
+    sheet = table.sheet(helper, SprawlSheet)
+    times = sheet.supported.get(friend.id, 0)
+    so_far = f"has already supported {friend.name}" if times else "has lent none"
+    reason = (
+        f"A Helping Hand supports each other PC once, and {helper.name} {so_far} in this downtime. "
+        f'It costs an action: sprawl help "{helper.name}".'
+    )
+    if table.require(times < sheet.helping_hands, "sprawl.helping-hand", reason):
+        table.emit(HelpingHandLent(helper.id, friend.id, times + 1))
+
+
+def _for_a_stand_in(table: Table, helper: Character, friend: Character) -> None:
+    for someone in (helper, friend):
+        can_act(table, someone, "A roll by a stand-in will cost both an action")
+    given = (s.standing_in_for == helper.id for s in table.sheet(friend, SprawlSheet).support)
+    reason = f"{helper.name} has already supported the roll that {friend.name} will make for them."
+    table.require(not any(given), "sprawl.stand-in", reason)

@@ -1,0 +1,17 @@
+"""What Sprawlrunners does when the shared table moves."""
+
+from typing import TYPE_CHECKING
+
+from ledger.games.sprawl.events import BenniesRefreshed
+from ledger.games.sprawl.sheet import bennies, with_sheets
+from ledger.table.events import SessionStarted
+
+if TYPE_CHECKING:
+    from ledger.judging import Table
+
+
+def refresh_bennies(table: "Table", _: SessionStarted) -> None:
+    for someone, sheet in with_sheets(table.state.cast()):
+        if change := sheet.max_bennies - sheet.bennies:
+            line = f"{someone.name} is back to {bennies(sheet.max_bennies)}."
+            table.emit(BenniesRefreshed(someone.id, change, sheet.max_bennies), line)

@@ -1,0 +1,184 @@
+"""Long-term goals: Change The World, Long Term Projects, the Stash, and the GM's own actions."""
+
+import re
+from collections.abc import Iterable
+from typing import Annotated
+
+from msgspec import structs
+from pydantic import Field
+
+from ledger.command import Command, Name, Positive, Whole, arg, opt
+from ledger.errors import Refused
+from ledger.games.sprawl import events
+from ledger.games.sprawl.holdings import MOST_SEGMENTS, Attempt, Project, Stage
+from ledger.games.sprawl.outcomes import CRITICAL, successes
+from ledger.games.sprawl.rolls import SharedRoll, spend_action, trait_of
+from ledger.games.sprawl.sheet import SprawlSheet, all_projects
+from ledger.judging import Table
+from ledger.names import checked_name, exactly, listed
+from ledger.state import Character
+
+
+def read_stages(words: Iterable[str], segments: int) -> list[Stage]:
+    """`Hacking` works from the first segment on, and `3:Hacking` from the third."""
+    stages = []
+    for word in words:
+        found = re.fullmatch(r"\s*([+-]?[0-9]{1,15})\s*:(.*)", word)
+        segment, skills = (int(found[1]), found[2]) if found else (1, word)
+        if not 1 <= segment <= segments:
+            raise Refused(f"A stage starts at a segment from 1 to {segments}, not at {segment}.")
+        stages += [Stage(segment, checked_name(skill)) for skill in skills.split(",")]
+    return sorted(dict.fromkeys(stages), key=lambda stage: stage.segment)
+
+
+class StartProject(Command):
+    """Draw a project's clock. It costs no action.
+
+    Example: sprawl project "Free clinic" --owner Rook --segments 6 --world --stage 4:Persuasion
+    """
+
+    kind = "sprawl.project"
+    title: Name = arg("What it is meant to achieve.")
+    owner: Name = opt("Whose project it is.", suggest="character")
+    segments: Annotated[int, Field(ge=1, le=MOST_SEGMENTS)] = opt("The size of its clock.")
+    world: bool = opt("Change The World: finishing it gives the owner Conviction.", False)
+    modifier: Whole = opt("Added to every roll on it.", 0)
+    limit: Positive | None = opt("It fails when this many downtimes have closed.", None)
+    skill: list[Name] = opt("A skill that can work on it, if not any.", [], suggest="trait")
+    stage: list[Name] = opt("The skill needed from a segment on, as 3:Hacking.", [])
+
+    def decide(self, table: Table) -> None:
+        owner = table.actor(self.owner)
+        table.sheet(owner, SprawlSheet)
+        table.secret |= owner.npc
+        running = (p.title for _, p in all_projects(table.state) if p.status == "running")
+        if taken := exactly(self.title, running):
+            raise Refused(f'A project called "{taken}" is under way. Choose another title.')
+        for stage in self.stage:
+            if not re.match(r"[+-]?[0-9]{1,15}\s*:", stage):
+                raise Refused(f'Write --stage as SEGMENT:SKILL, such as 3:Hacking, not "{stage}".')
+        stages = read_stages([*self.skill, *self.stage], self.segments)
+        project = Project(
+            table.new_id(), self.title, self.segments, self.world, self.modifier, stages, self.limit
+        )
+        table.say(f"{owner.name} starts a project.")
+        line = f'"{project.title}" {project.clock()} ({project.terms()}).'
+        table.emit(events.ProjectStarted(owner.id, project), line)
+
+
+class Work(SharedRoll):
+    """Work on a project. A success ticks a segment, as does each raise.
+
+    A critical failure loses one. Anyone may work on any project.
+
+    Example: sprawl work Rook "Free clinic" --trait Hacking --faces trait=9 --faces wild=2
+    """
+
+    kind = "sprawl.work"
+    name: Name = arg("Who spends the action.", suggest="character")
+    title: Name = arg("The project.", suggest="project")
+    trait: Name = opt("What is rolled.", suggest="trait")
+
+    def decide(self, table: Table) -> None:
+        someone = table.actor(self.name)
+        titles = {project.id: project.title for _, project in all_projects(table.state)}
+        owner, project = _running(table, table.find("project", self.title, titles))
+        table.secret |= owner.npc
+        roller = self.pay(table, someone)
+        skills = project.skills()
+        trait = trait_of(table, roller, self.trait, skills)
+        reason = (
+            f'Segment {project.ticks + 1} of "{project.title}" '
+            f"takes {listed(skills, 'or')}, not {trait}."
+        )
+        table.require(not skills or exactly(trait, skills), "sprawl.skill", reason)
+        told = self.roll(
+            table,
+            roller,
+            trait,
+            ("project", project.modifier),
+            purpose="work",
+            beneficiary=someone,
+            subject=project.id,
+            effect=tick,
+        )
+        table.say(f'{someone.name} works on "{project.title}" {self.using(roller, trait)}: {told}')
+
+
+def tick(table: Table, attempt: Attempt) -> int:
+    owner, project = _running(table, attempt.subject)
+    before = max(project.ticks - attempt.effect, 0)
+    gained = -1 if attempt.grade == CRITICAL else successes(attempt.grade)
+    after = structs.replace(project, ticks=min(max(before + gained, 0), project.segments))
+    if change := after.ticks - project.ticks:
+        line = f'"{project.title}" is at {after.clock()}.'
+        table.emit(events.ClockTicked(owner.id, project.id, change, after.ticks), line)
+    if after.status == "finished":
+        table.emit(events.ProjectFinished(owner.id, project.id), "It is finished.")
+        if project.world:
+            held = table.sheet(owner, SprawlSheet).conviction + 1
+            line = f"{owner.name} has changed the world, and holds {held} Conviction."
+            table.emit(events.ConvictionGained(owner.id, 1, held), line)
+    return after.ticks - before
+
+
+def _running(table: Table, id: str) -> tuple[Character, Project]:
+    for owner, project in all_projects(table.state):
+        if project.id != id:
+            continue
+        if project.status == "finished":
+            raise Refused(f'"{project.title}" is finished, and a full clock takes no more work.')
+        if project.status == "failed":
+            raise Refused(
+                f'"{project.title}" ran out of time, and takes no more work. To give it another '
+                f'downtime: character set "{owner.name}" "limit:{project.title}=1"'
+            )
+        return owner, project
+    raise Refused("That project is no longer on anyone's sheet.")
+
+
+class Stash(Command):
+    """Put an action's worth aside: one point of Stash.
+
+    Example: sprawl stash Rook --goal "A boat" --need 10
+    """
+
+    kind = "sprawl.stash"
+    name: Name = arg("Who saves.", suggest="character")
+    goal: Name | None = opt("What they are saving for, from now on.", None)
+    need: Positive | None = opt("The Stash that it takes.", None)
+
+    def decide(self, table: Table) -> None:
+        someone = table.actor(self.name)
+        sheet = table.sheet(someone, SprawlSheet)
+        spend_action(table, someone)
+        table.say(f"{someone.name} builds their Stash.")
+        goal, need = self.goal or sheet.stash_goal, self.need or sheet.stash_need
+        after = structs.replace(sheet, stash=sheet.stash + 1, stash_goal=goal, stash_need=need)
+        line = f"Stash {after.savings()}." + " The goal is reached." * (0 < need <= after.stash)
+        table.emit(events.StashBuilt(someone.id, after.stash, goal, need), line)
+
+
+class OwnAction(SharedRoll):
+    """Spend a downtime action on something of the GM's own devising, with a roll or without.
+
+    Example: sprawl action Rook "Bind a spirit" --trait Spirit
+    """
+
+    kind = "sprawl.action"
+    name: Name = arg("Who spends the action.", suggest="character")
+    title: Name = arg("What they do.")
+    trait: Name | None = opt("What is rolled, if anything.", None, suggest="trait")
+
+    def decide(self, table: Table) -> None:
+        someone = table.actor(self.name)
+        roller = self.pay(table, someone)
+        doing = f'{someone.name} spends an action on "{self.title}"'
+        if self.trait:
+            trait = trait_of(table, roller, self.trait)
+            told = self.roll(table, roller, trait, purpose="action", beneficiary=someone)
+            table.say(f"{doing} {self.using(roller, trait)}: {told}")
+        elif for_a_roll := sorted(self.stored().keys() - {"name", "title"}):
+            raise Refused(f"--{for_a_roll[0]} is for a roll. Say what is rolled, with --trait.")
+        else:
+            table.say(f"{doing}.")
