@@ -1,0 +1,26 @@
+"""Feats and chases in 3D6 Système, by François Cedelle."""
+
+from ledger.game import Game, Setting, Topic
+from ledger.games.three_d6 import events, hooks
+from ledger.games.three_d6.board import Chases
+from ledger.games.three_d6.sheet import ThreeD6Sheet
+from ledger.table.events import CharacterRenamed, CharacterRetired
+
+GAME = Game(
+    name="3d6",
+    title="3D6 Système",
+    package=__name__,
+    sheet=ThreeD6Sheet,
+    boards=(Chases,),
+    events=(events,),
+    topics={
+        "3d6": Topic("3D6 Système: tests and physical feats.", ("trials",)),
+        "chase": Topic("Run chases, by the rules of 3D6 Système.", ("chases",)),
+    },
+    settings={
+        "3d6.sides": Setting(
+            ("sum", "best"), "Whether everyone in a chase counts, or only each side's best roll."
+        )
+    },
+    reactions={CharacterRetired: hooks.retired, CharacterRenamed: hooks.renamed},
+)

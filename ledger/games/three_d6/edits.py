@@ -1,0 +1,15 @@
+"""Reading `KEY=VALUE` onto a 3D6 sheet."""
+
+from ledger.games.three_d6.sheet import ATTRIBUTES, ThreeD6Sheet
+from ledger.table.editing import Change, Editor
+
+
+def read(editor: Editor[ThreeD6Sheet], change: Change) -> None:
+    name = editor.table.find("attribute", change.key, ATTRIBUTES)
+    before = editor.sheet.attributes.get(name)
+    value = change.number(before or 0, 1, 5)
+    editor.set("attributes", value, editor.echo(name, before, value), key=name)
+
+
+def settle(editor: Editor[ThreeD6Sheet]) -> None:
+    """No attribute depends on another."""

@@ -1,0 +1,60 @@
+"""Three dice against an attribute: four with advantage, two with disadvantage."""
+
+from collections import Counter
+from typing import Any
+
+from ledger.dice.rolls import DiceRolled
+from ledger.errors import Refused
+from ledger.games.three_d6.outcomes import formula
+from ledger.games.three_d6.sheet import ThreeD6Sheet
+from ledger.judging import Table
+from ledger.names import counted
+from ledger.state import Character
+
+
+def score(table: Table, someone: Character, attribute: str) -> int:
+    if value := table.sheet(someone, ThreeD6Sheet).attributes.get(attribute):
+        return value
+    raise Refused(
+        f"{someone.name} has no {attribute} yet. "
+        f'Set it with: character set "{someone.name}" --game 3d6 {attribute}=N'
+    )
+
+
+class Pool:
+    """One character's dice, thrown as soon as they are gathered."""
+
+    def __init__(
+        self,
+        table: Table,
+        someone: Character,
+        attribute: str,
+        group: str | Character,
+        *,
+        advantage: bool = False,
+        disadvantage: bool = False,
+    ) -> None:
+        self.owner = someone
+        parts = [("dice", 3), ("advantage", int(advantage)), ("disadvantage", -disadvantage)]
+        self.parts = [part for part in parts if part[1]]
+        self.size = sum(count for _, count in self.parts)
+        self.formula = formula(self.size, score(table, someone, attribute))
+        self.throw = table.throw(group, self.formula)
+        self.successes = self.throw.result
+        self.critical = any(alike >= 3 for alike in Counter(self.throw.faces).values())
+
+    def __str__(self) -> str:
+        told = f"{self.throw.shown()}, {counted(self.successes, 'success', 'successes')}"
+        return told + " (three alike: a critical, for the GM to narrate)" * self.critical
+
+    def rolled(self, label: str, outcome: str = "", **judged: Any) -> DiceRolled:
+        return DiceRolled(
+            who=self.owner.id,
+            label=label,
+            formula=self.formula,
+            throws=[self.throw],
+            total=self.successes,
+            outcome=", ".join(filter(None, [outcome, "critical" * self.critical])),
+            parts=self.parts,
+            **judged,
+        )

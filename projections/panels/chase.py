@@ -1,0 +1,54 @@
+"""A chase's track, round by round."""
+
+from msgspec import structs
+
+from ledger.errors import Refused
+from ledger.games.three_d6.board import CAUGHT, ESCAPED, SIDES, Chase, Chases
+from ledger.names import listed, pick
+from ledger.state import State
+from projections.panels import Panel, View
+
+
+def track(gap: int) -> str:
+    notches = "".join("●" if notch == gap else "·" for notch in range(CAUGHT, ESCAPED + 1))
+    return f"caught {notches} escaped  gap {gap}"
+
+
+def drawn(state: State, chase: Chase) -> Panel:
+    # The GM, whose state has the NPCs in it, sees their present names.
+    runners = [
+        structs.replace(runner, name=state.characters.get(runner.id, runner).name)
+        for runner in chase.runners
+    ]
+    chase = structs.replace(chase, runners=runners)
+    rows = [(side.title(), listed((r.name for r in chase.on(side)), most=100)) for side in SIDES]
+    rows += [(f"Round {at}" if at else "Start", track(gap)) for at, gap in enumerate(chase.gaps)]
+    if chase.gap != chase.gaps[-1]:
+        rows.append(("Outpaced", track(chase.gap)))
+    title = f"{chase.title}: {chase.status}, gap {chase.gap}"
+    return Panel(title, [*rows], chase.view() | {"gaps": list(chase.gaps)})
+
+
+def show(state: State, title: str | None) -> Panel:
+    board = state.board(Chases)
+    if not board.chases:
+        raise Refused("There is no chase to show. Begin one with: chase start")
+    id = pick(title, board.titles(), "chase") if title else next(reversed(board.chases))
+    return drawn(state, board.chases[id])
+
+
+def current(state: State) -> list[Panel]:
+    return [drawn(state, chase) for chase in state.board(Chases).running()]
+
+
+VIEWS = [
+    View(
+        words="chase show",
+        help="Draw a chase's track and its gap, round by round. The default is the latest.",
+        example="chase show --chase Rooftops",
+        show=show,
+        takes="title",
+        title_option="chase",
+        current=current,
+    )
+]
