@@ -1,0 +1,69 @@
+"""`serve`."""
+
+import contextlib
+import io
+import sys
+import threading
+from collections.abc import Iterator
+
+import click
+
+from cli import options, terminal
+from cli.desk import Desk, campaigns_here, pass_desk
+
+
+@options.command("serve", "serve --share")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="N",
+    help="Listen on this port; 0 picks a free one.",
+)
+@click.option("--no-browser", is_flag=True, help="Print the link, and open nothing.")
+@click.option("--share", is_flag=True, help="Give players on this network a read-only link.")
+@pass_desk
+def command(desk: Desk, port: int | None, no_browser: bool, share: bool, as_json: bool) -> None:
+    """Run the table from a web page, until Ctrl-C.
+
+    In a folder with no campaign, the page offers to start one.
+    """
+    import webbrowser
+
+    from cli.web.server import Server
+    from cli.web.site import Site
+
+    name = desk.campaign.store.name if desk.location or campaigns_here() else None
+    with contextlib.closing(Site(desk.location or name)) as site:
+        server = Server(site, port, share=share)
+        links = site.players_links
+        if as_json:
+            found = {"campaign": name, "port": server.port, "gm": server.gm_link}
+            terminal.write_json(found | {"players": next(iter(links), None), "also": links[1:]})
+        else:
+            terminal.write(_lines(name, server.gm_link, links))
+        if share and not server.addresses:
+            terminal.tell("This computer is on no network, so no phone can reach it.")
+        if not no_browser:  # a browser in the terminal would not return
+            threading.Thread(target=webbrowser.open, args=[server.gm_link], daemon=True).start()
+        server.run()
+
+
+def _lines(name: str | None, gm_link: str, players_links: list[str]) -> Iterator[str]:
+    yield terminal.plain(f"Serving {name}." if name else "The page will start a campaign here.")
+    yield f"GM:      {gm_link}"
+    if players_links:
+        yield f"Players: {players_links[0]}"
+        yield from (f"     or: {link}" for link in players_links[1:])
+        yield _qr_code(players_links[0])
+    yield "Keep the GM's link to yourself. Ctrl-C stops the server."
+
+
+def _qr_code(link: str) -> str:
+    import segno
+
+    drawn = io.StringIO()
+    segno.make_qr(link).terminal(drawn, border=2, compact=True)
+    lines = drawn.getvalue().splitlines()
+    if sys.stdout.isatty():  # its blocks are the light parts, whatever the terminal's theme
+        lines = [click.style(line, fg="bright_white", bg="black") for line in lines]
+    return "\n".join(lines)

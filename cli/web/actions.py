@@ -1,0 +1,160 @@
+"""A form for every action of every game, made from its command model."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from flask import Blueprint, abort, render_template, request
+from flask.typing import ResponseReturnValue
+from msgspec import Struct
+
+from cli import completing
+from cli.actions import Action
+from cli.web import forms, table
+from cli.web.site import visit
+from ledger import Refused, catalog
+from ledger.command import Blank, Command, blanks
+from ledger.errors import RuleBroken, WrongDice
+from projections.chances import preview_json
+
+pages = Blueprint("actions", __name__)
+
+_SUGGESTED = 60
+_IN_SIGHT = 9
+
+
+class Form(Struct):
+    """The model's own fields are named `f-…`, apart from those that every action has."""
+
+    model: type[Command]
+    typed: Mapping[str, str]
+    refusal: Refused | None = None
+
+    @property
+    def words(self) -> list[str]:
+        return self.model.kind.split(".")
+
+    @property
+    def blanks(self) -> list[Blank]:
+        return sorted(blanks(self.model), key=lambda b: not (b.positional or b.required))
+
+    @property
+    def rare(self) -> list[str]:
+        """The options that a long form folds away."""
+        optional = [b.name for b in self.blanks if not (b.positional or b.required)]
+        return optional[max(_IN_SIGHT - len(self.blanks) + len(optional), 0) :]
+
+    @property
+    def needs_more(self) -> bool:
+        folded = ("result", "note", "overrule", *(f"f-{name}" for name in self.rare))
+        return self.at_fault in folded or any(self.typed.get(name) for name in folded)
+
+    def later_groups(self, preview: dict[str, Any] | None) -> list[str]:
+        """The groups of dice after the first, each of which gets a field for its faces."""
+        foreseen = [group for pool in (preview or {}).get("pools", ()) for group in pool["groups"]]
+        filled = [group for group, text in forms.prefixed(self.typed, "faces-").items() if text]
+        return list(dict.fromkeys([*list(dict.fromkeys(foreseen))[1:_SUGGESTED], *filled]))
+
+    def text(self, blank: Blank) -> str:
+        return self.typed.get(f"f-{blank.name}", "")
+
+    def action(self) -> Action:
+        values: dict[str, Any] = {}
+        for blank in self.blanks:
+            if found := forms.values_of(blank, self.text(blank)):
+                values[blank.name] = found if blank.many else found[0]
+        command, typed = self.model.read(values), self.typed
+        groups = forms.prefixed(typed, "faces-").items()
+        faces = [f"{group}={text}" for group, text in groups if text.strip()]
+        return Action(
+            command,
+            faces=(*forms.by_group(typed.get("faces", "")), *faces),
+            result=tuple(forms.by_group(typed.get("result", ""))),
+            overrule=typed.get("overrule", "").strip() or None,
+            note=typed["note"] if typed.get("note", "").strip() else None,
+            secret="secret" in typed,
+        )
+
+    def foreseen(self) -> dict[str, Any] | None:
+        """The pools and odds, once every field that is needed is filled."""
+        if any(blank.required and not self.text(blank).strip() for blank in self.blanks):
+            return None
+        try:
+            return foresee(self.action())
+        except Refused as refusal:
+            return {"objection": reason(refusal)}
+
+    def suggestions(self, blank: Blank) -> list[str]:
+        """What the shell would complete there, given the arguments before it."""
+        before = []
+        for other in self.blanks:
+            if other is blank or not other.positional:
+                break
+            with suppress(Refused):
+                before += forms.values_of(other, self.text(other)) or ["?"]
+        before += [] if blank.positional else [f"--{blank.name}"]
+        typed = "" if blank.many else self.text(blank)
+        for start in ("", typed):  # of a large cast, only those whose names start so
+            found = completing.offers(visit.state, [*self.words, *before], start).words
+            if len(found) <= _SUGGESTED:
+                break
+        words = [word for word in found if not word.startswith("--")][:_SUGGESTED]
+        return [completing.quoted(word) if blank.many else word for word in words]
+
+    @property
+    def reason(self) -> str:
+        return reason(self.refusal) if self.refusal else ""
+
+    @property
+    def at_fault(self) -> str:
+        """The name of the field that the refusal is about, if it is plain."""
+        if isinstance(self.refusal, RuleBroken):
+            return "overrule"
+        if isinstance(self.refusal, WrongDice):
+            group = f"faces-{self.refusal.group}"
+            return next((name for name in (group, "faces") if self.typed.get(name)), "")
+        first = self.reason.partition(" ")[0]
+        named = (b for b in self.blanks if first in (b.name.upper(), f"--{b.name}"))
+        return next((f"f-{blank.name}" for blank in named), "")
+
+
+def reason(refusal: Refused) -> str:
+    if isinstance(refusal, RuleBroken):
+        return f"{refusal.reason} To set this rule aside, say why under Overrule."
+    return str(refusal)
+
+
+def foresee(action: Action) -> dict[str, Any]:
+    return preview_json(visit.campaign.preview(action.command, overrule=bool(action.overrule)))
+
+
+@pages.get("/act/<kind>")
+def show(kind: str) -> ResponseReturnValue:
+    form = Form(_model(kind), request.args)
+    return table.draw(form=form)
+
+
+@pages.post("/act/<kind>")
+def record(kind: str) -> ResponseReturnValue:
+    form = Form(_model(kind), forms.all_typed())
+    if "preview" in form.typed:
+        return table.draw(form=form)
+    try:
+        forms.record_once(form.action())
+    except Refused as refusal:
+        form.refusal = refusal
+        return table.draw(form=form), table.REFUSED
+    return table.back_to_table()
+
+
+@pages.post("/act/<kind>/preview")
+def preview(kind: str) -> ResponseReturnValue:
+    """The parts of the form that follow what is typed in it."""
+    return render_template("action.html", form=Form(_model(kind), forms.all_typed()))
+
+
+def _model(kind: str) -> type[Command]:
+    model = catalog.find_command(kind)
+    if visit.players or not (model and model.typed):
+        abort(404)
+    return model

@@ -1,0 +1,91 @@
+"""An amendment's plan, with a button for each way to settle each conflict.
+
+The page carries the amendment's words and the answers so far; the server keeps nothing.
+"""
+
+import msgspec
+from flask import Blueprint, abort, redirect, render_template, url_for
+from flask.typing import ResponseReturnValue
+
+from cli import lines
+from cli.amending import Amend, answered
+from cli.web import forms, table
+from cli.web.site import visit
+from ledger import Refused, catalog
+from ledger.command import blanks
+from ledger.plan import Conflict, Plan
+from projections.plans import shifts_told
+
+pages = Blueprint("amendments", __name__)
+
+Answer = tuple[int, str, str]  # the entry; drop, keep or fix; and the change of a fix
+
+
+def draw(words: list[str], answers: list[Answer] | None = None, refusal: str = "") -> str:
+    answers = answers or []
+    plan = _plan(words, answers)
+    return render_template(
+        "plan.html",
+        plan=plan,
+        shifts=shifts_told(plan),
+        carried=msgspec.json.encode([words, answers]).decode(),
+        answers=answers,
+        fixable=_fixable,
+        typed=forms.all_typed() if refusal else {},
+        refusal=refusal,
+    )
+
+
+@pages.post("/plan")
+def settle() -> ResponseReturnValue:
+    try:
+        words, answers = msgspec.json.decode(
+            forms.typed("amendment"), type=tuple[list[str], list[Answer]]
+        )
+    except msgspec.DecodeError:
+        abort(400)
+    try:
+        if forms.typed("write"):
+            return _write(words, answers)
+        return draw(words, answers[:-1] if forms.typed("back") else answers + _new_answers())
+    except Refused as refusal:
+        try:
+            return draw(words, answers, str(refusal)), table.REFUSED
+        except Refused:  # as when it was written already
+            raise refusal from None
+
+
+def _plan(words: list[str], answers: list[Answer]) -> Plan:
+    step = lines.read(words) if words else None
+    if not isinstance(step, Amend):
+        abort(400)
+    amendment = step.amendment
+    for answer in answers:
+        amendment = answered(amendment, *answer)
+    return visit.campaign.plan(amendment)
+
+
+def _write(words: list[str], answers: list[Answer]) -> ResponseReturnValue:
+    written = forms.record_as_seen(lambda: visit.campaign.commit(_plan(words, answers)))
+    return redirect(url_for("entry.show", number=written.target), 303)
+
+
+def _new_answers() -> list[Answer]:
+    how, _, number = forms.typed("answer").partition(" ")
+    if how not in ("drop", "keep", "fix") or not (number.isdecimal() and len(number) < 19):
+        abort(400)
+    option, value = (forms.typed(f"{part}-{number}") for part in ("option", "value"))
+    return [(int(number), how, f"{option}{value.strip()}" if how == "fix" else "")]
+
+
+def _fixable(conflict: Conflict) -> dict[str, str]:
+    """How a change to that entry may start, each with its label; the likeliest comes first."""
+    found = {}
+    if conflict.fix.endswith("=FACES"):
+        start = conflict.fix.removesuffix("FACES")
+        option, _, group = start.removesuffix("=").partition("=")
+        found[start] = f"{'more faces' if option == 'add-faces' else 'faces'} for {group}"
+    if model := catalog.find_command(conflict.entry.kind):
+        found |= {f"{blank.name}=": blank.name for blank in blanks(model)}
+        found |= {"faces=": "faces", "result=": "called result"} if model.rolls else {}
+    return found

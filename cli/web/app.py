@@ -1,0 +1,76 @@
+"""The Flask application: its pages, and what happens around each request."""
+
+import os
+import secrets
+import traceback
+
+from flask import Flask, Response, g, render_template, request
+from flask.typing import ResponseReturnValue
+from jinja2 import StrictUndefined
+from werkzeug.exceptions import HTTPException
+
+from cli import terminal
+from cli.web import actions, amendments, audit, bar, characters, drawing, entry, table, timeline
+from cli.web.gallery import Gallery
+from cli.web.gate import HEADERS, PLAYERS
+from cli.web.site import Site, Visit, visit
+from ledger import Refused
+from ledger.errors import Damaged
+
+LARGEST_FORM = 4_000_000  # bytes: a line of the greatest length, percent-encoded
+
+
+class App(Flask):
+    jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
+
+    def __init__(self, site: Site) -> None:
+        super().__init__("cli.web")
+        self.site, self.gallery = site, Gallery()
+        self.config.update(MAX_FORM_MEMORY_SIZE=LARGEST_FORM, SEND_FILE_MAX_AGE_DEFAULT=86_400)
+        self.jinja_env.globals.update(drawing.HELPERS, visit=visit, new_key=secrets.token_hex)
+        self.jinja_env.filters.update(cut=drawing.cut)
+        for module in (table, bar, actions, entry, amendments, timeline, characters, audit):
+            self.register_blueprint(module.pages)
+        self.add_url_rule("/head", "head", self.head)
+        self.after_request(_harden)
+        self.teardown_request(lambda _: g.visit.end() if "visit" in g else None)
+        self.register_error_handler(Exception, _explain)
+
+    def dispatch_request(self) -> ResponseReturnValue:
+        g.visit = Visit(self.site, players=request.environ[PLAYERS])
+        draw = super().dispatch_request
+        if request.endpoint in ("static", "head", "table.create"):
+            return draw()
+        if not self.site.has_campaign():
+            return table.welcome()
+        return self.gallery.serve(lambda: self.make_response(draw())) if visit.players else draw()
+
+    def head(self) -> ResponseReturnValue:
+        """What every open page polls."""
+        if not self.site.has_campaign():
+            return {"head": 0}
+        return {"head": self.gallery.head() if visit.players else visit.campaign.head}
+
+
+def _harden(response: Response) -> Response:
+    response.headers.update(HEADERS)
+    if request.endpoint != "static":
+        response.headers["Cache-Control"] = "no-store"
+    return response
+
+
+def _explain(error: Exception) -> ResponseReturnValue:
+    if isinstance(error, HTTPException):
+        status, told = error.code or 500, error.description
+    elif isinstance(error, Refused) and not isinstance(error, Damaged):
+        status, told = 400, str(error)
+    else:
+        status, told = 500, terminal.reason(error)
+        if not isinstance(error, Damaged | OSError):
+            if os.environ.get("ROLLBOOK_DEBUG"):
+                traceback.print_exception(error)
+            told = f"Rollbook met a fault of its own: {error!r}. Check the log before trying again."
+        terminal.tell(told)
+        if visit.players:  # the details may quote anything
+            told = "This page cannot be drawn. The GM's terminal says why."
+    return render_template("error.html", told=told), status

@@ -1,0 +1,114 @@
+"""The command bar: a line as the shell takes it. What only reads leads to its page."""
+
+from typing import Any
+
+import click
+from flask import Blueprint, redirect, render_template, url_for
+from flask.typing import ResponseReturnValue
+
+from cli import completing, lines, shorthand
+from cli.actions import Action, ActionCommand
+from cli.amending import Amend
+from cli.web import actions, amendments, forms, table
+from cli.web.site import visit
+from ledger import Refused
+from ledger.command import blanks
+from projections import sheets
+from projections.panels import views
+
+pages = Blueprint("bar", __name__)
+
+_OFFERED = 40
+_GOING_BACK = ("undo", "rewind", "reveal")
+_AMENDING = ("void", "correct", "insert", "reinstate")
+# The page that stands for a command, and those of its options that the page takes.
+_PAGES = {
+    "show": ("entry.show", "number"),
+    "log": ("audit.search", "session actor kind search since until rolls voided"),
+    "stats": ("audit.dice", "actor session source voided"),
+    "session list": ("timeline.session_list", ""),
+    "verify": ("audit.proof", ""),
+    "receipt": ("audit.proof", ""),
+    "export": ("audit.proof", ""),
+}
+
+
+@pages.post("/line")
+def submit() -> ResponseReturnValue:
+    line = forms.typed("line")
+    try:
+        return _obey(line)
+    except Refused as refusal:
+        return table.draw(line=line, refusal=str(refusal)), table.REFUSED
+
+
+@pages.post("/line/hints")
+def hints() -> ResponseReturnValue:
+    """What may follow the text before the cursor, and the odds of the line as it stands."""
+    candidates = completing.complete(visit.state, forms.typed("before"))[:_OFFERED]
+    try:
+        step = lines.read(_words(forms.typed("line")))
+        preview = actions.foresee(step) if isinstance(step, Action) else None
+    except Refused:  # it is still being typed
+        preview = None
+    before = forms.typed("before")
+    return render_template("hints.html", candidates=candidates, before=before, preview=preview)
+
+
+def _words(line: str) -> list[str]:
+    if not (words := shorthand.expand(lines.split(line), visit.state)):
+        raise Refused("Type a command, such as 2d6+1 or note The bridge is out.")
+    return ["roll", *words[1:], "--dry-run"] if words[0] == "odds" else words
+
+
+def _obey(line: str) -> ResponseReturnValue:
+    words = _words(line)
+    name, command, rest = lines.locate(words)
+    if isinstance(command, ActionCommand) and "--help" in rest:
+        return redirect(url_for("actions.show", kind=command.model.kind), 303)
+    if not (isinstance(command, ActionCommand) or name in (*_GOING_BACK, *_AMENDING)):
+        return redirect(_page(name, command, rest), 303)
+    step = lines.read(words)
+    if isinstance(step, Amend):
+        return amendments.draw(words)
+    if not isinstance(step, Action):
+        forms.record_as_seen(lambda: step.run(visit.campaign))
+    elif step.ask:
+        return table.draw(form=_filled(step))
+    elif step.dry_run:
+        return table.draw(line=line, preview=actions.foresee(step))
+    else:
+        forms.record_once(step)
+    return table.back_to_table()
+
+
+def _filled(action: Action) -> actions.Form:
+    """The action's form, which says what to throw."""
+    model = type(action.command)
+    typed = {f"f-{k}": text for k, text in forms.shown(blanks(model), action.command.stored())}
+    typed |= {"faces": forms.spelt(action.faces), "result": forms.spelt(action.result)}
+    typed |= {"note": action.note or "", "overrule": action.overrule or ""}
+    return actions.Form(model, typed | ({"secret": "on"} if action.secret else {}))
+
+
+def _page(name: str, command: click.Command, rest: list[str]) -> str:
+    if name not in (*_PAGES, *views(), "why"):
+        raise Refused(f"`{name}` needs a terminal: type rollbook {name} there.")
+    try:
+        given: dict[str, Any] = command.make_context(name, rest, help_option_names=[]).params
+    except click.ClickException as misuse:
+        raise Refused(misuse.format_message()) from None
+    if given.get("players"):
+        raise Refused("This page is the GM's. For what the players see, open their link.")
+    given = {key: value for key, value in given.items() if value is not False}
+    if name in _PAGES:
+        endpoint, options = _PAGES[name]
+        return url_for(endpoint, **{option: given.get(option) for option in options.split()})
+    point: dict[str, Any] = {"at": given["at"], "corrected": given.get("corrected")}
+    if "name" not in given:
+        title = given.get("title") or given.get("chosen")
+        return url_for("characters.view", words=name, title=title, **point)
+    then = visit.campaign.state(given["at"], corrected="corrected" in given)
+    someone = sheets.find(visit.campaign, then, given["name"], past=True, players=False)
+    field = (given["field"] or "*") if name == "why" else None
+    return url_for("characters.show", id=someone.id, field=field, **point)

@@ -1,0 +1,85 @@
+"""What the templates draw with. No text or list may swell a page, however long it is."""
+
+import re
+from base64 import b64encode
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from flask import request, url_for
+from markupsafe import Markup
+
+from ledger.clock import when
+from ledger.dice.rolls import die_name
+from ledger.names import counted
+from projections.chances import make_up, odds_told, percent
+from projections.changes import told
+from projections.records import VERBS, group_name
+
+_GAUGE = re.compile(r"(?<![\d-])(\d{1,9}) ?/ ?([1-9]\d{0,8})\b")
+
+
+def cut(text: object, most: int = 200) -> str:
+    whole = str(text)
+    return whole if len(whole) <= most else f"{whole[:most]}…"
+
+
+def within(
+    items: Sequence[Any],
+    kilobytes: int,
+    *,
+    page: str = "",
+    link: str = "",
+    tag: str = "p",
+    caller: Callable[[Any], str],
+) -> Markup:
+    """A template's `call` block, for as many items as fit, and then a word on the rest.
+
+    That leads to the `link`, or to the next portion if `page` names a parameter to count in.
+    """
+    start = max(request.args.get(page, 0, int), 0) if page else 0
+    drawn: list[str] = []
+    room = kilobytes * 1000
+    for item in items[start:]:
+        html = caller(item)
+        if (room := room - len(html.encode())) < 0 and drawn:
+            break
+        drawn.append(html)
+    if (left := len(items) - start - len(drawn)) > 0:
+        link = here(**{page: start + len(drawn)}) if page else link
+        rest = Markup('<a href="{1}">{0:,} more</a>' if link else "… and {0:,} more")
+        frame = '<tr class="more"><td colspan="9">{1}</td></tr>' if tag == "tr" else ""
+        frame = frame or '<{0} class="more">{1}</{0}>'
+        drawn.append(Markup(frame).format(tag, rest.format(left, link)))
+    return Markup("").join(drawn)
+
+
+def here(**changes: Any) -> str:
+    """This page's address with other parameters; None removes one."""
+    kept = {key: value for key, value in request.args.items() if key.isalpha() and value}
+    values = {**kept, **(request.view_args or {}), **changes}
+    values.pop("endpoint", None)
+    return url_for(request.endpoint or "", **values)
+
+
+def gauge(text: str) -> tuple[str, str] | None:
+    """The two numbers of `HP 6/10`, to draw as a bar."""
+    found = _GAUGE.search(text)
+    return (found[1], found[2]) if found else None
+
+
+def is_drawn(text: str) -> bool:
+    """Whether it holds a track or a clock, made of lines and shapes that must keep their places."""
+    return bool(re.search("[\u2500-\u25ff]", text))
+
+
+def picture(svg: str) -> str:
+    """An address for `<img>`, in which no script runs and the page's policy hides no colour."""
+    return f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
+
+
+_FUNCTIONS = (
+    *(within, here, gauge, is_drawn, picture, counted, die_name, group_name),
+    *(make_up, odds_told, percent, told, when),
+)
+HELPERS: dict[str, Any] = {function.__name__: function for function in _FUNCTIONS}
+HELPERS["VERBS"] = VERBS

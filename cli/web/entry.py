@@ -1,0 +1,130 @@
+"""One entry in full, and the ways to dispute it."""
+
+import msgspec
+from flask import Blueprint, Response, render_template
+from flask.typing import ResponseReturnValue
+
+from cli import lines, shorthand
+from cli.web import amendments, forms, table
+from cli.web.site import visit
+from ledger import Refused, catalog
+from ledger.command import Blank, blanks
+from ledger.dice.rolls import DiceRolled
+from ledger.entry import Entry
+from ledger.events import Event
+from projections.changes import told
+from projections.records import Record, group_name
+
+pages = Blueprint("entry", __name__)
+
+_EDITABLE = 4000  # characters; a longer value is not put in its field, and stands unless replaced
+
+
+@pages.get("/entry/<int:number>")
+def show(number: int) -> ResponseReturnValue:
+    return _draw(number)
+
+
+@pages.get("/entry/<int:number>.txt")
+def text(number: int) -> ResponseReturnValue:
+    """All the words of an entry that is too long for its page."""
+    record = visit.reader.record(number)
+    words = [record.summary, *(f"{label}: {text}" for label, text in record.remarks)]
+    headers = {"Content-Disposition": f"attachment; filename=entry-{record.number}.txt"}
+    return Response("\n\n".join(words) + "\n", mimetype="text/plain", headers=headers)
+
+
+@pages.post("/entry/<int:number>/<any(void, correct, insert, reinstate, rewind, reveal):how>")
+def dispute(number: int, how: str) -> ResponseReturnValue:
+    record = visit.reader.record(number)
+    try:
+        words = _words(record, how)
+        if how not in ("rewind", "reveal"):
+            return amendments.draw(words)
+        forms.record_as_seen(lambda: lines.read(words).run(visit.campaign))
+    except Refused as refusal:
+        return _draw(number, how, str(refusal)), table.REFUSED
+    return table.back_to_table()
+
+
+def _draw(number: int, how: str = "", refusal: str = "") -> str:
+    record = visit.reader.record(number)
+    entry = record.entry
+    recorded = {} if visit.players else _recorded(entry)
+    return render_template(
+        "entry.html",
+        record=record,
+        blanks=[] if visit.players else _blanks(entry),
+        following=max(record.number, entry.ends_at if entry.revisions else 0) + 1,
+        recorded=recorded,
+        groups=[name for name in recorded if name.startswith(("faces-", "result-"))],
+        typed=forms.all_typed(),
+        particulars=_particulars,
+        tried=how,
+        refusal=refusal,
+    )
+
+
+def _particulars(event: Event, names: dict[str, str]) -> str:
+    """Of an event that has no words of its own."""
+    if isinstance(event, DiceRolled):
+        return event.formula
+    fields = msgspec.to_builtins(event)
+    del fields["type"]
+    who = names.get(fields.pop("who", ""))
+    return ": ".join(filter(None, [who, fields and told(fields)]))
+
+
+def _words(record: Record, how: str) -> list[str]:
+    """The command that the form stands for."""
+    number = str(record.number)
+    if how == "reveal":
+        return [how, number]
+    why = [f"--reason={forms.typed('reason')}", *["--secret"] * bool(forms.typed("secret"))]
+    if how == "rewind":
+        return [how, "--to", number, *why]
+    if how == "insert":
+        then = visit.campaign.state(record.place[0], corrected=True)
+        forgotten = shorthand.expand(lines.split(forms.typed("line")), then)
+        return [how, "--after", number, *why, "--", *forgotten]
+    changes = _changes(record.entry) if how == "correct" else []
+    if how == "correct" and not changes:
+        raise Refused("Nothing in the form differs from the record. Change what was wrong.")
+    return [how, number, *why, *(f"--set={change}" for change in changes)]
+
+
+def _blanks(entry: Entry) -> list[Blank]:
+    model = catalog.find_command(entry.kind) if entry.is_play else None
+    return blanks(model) if model and model.typed else []
+
+
+def _recorded(entry: Entry) -> dict[str, str]:
+    """What each field of the form that corrects it starts with."""
+    found = {f"f-{name}": text for name, text in forms.shown(_blanks(entry), entry.command)}
+    for throw in (throw for roll in entry.rolls for throw in roll.throws):
+        if numbers := [throw.total] if throw.called else throw.faces:
+            name = f"{'result' if throw.called else 'faces'}-{group_name(throw, entry.names)}"
+            found[name] = " ".join([*found.get(name, "").split(), *map(str, numbers)])
+    found |= {"note": entry.note, "overrule": entry.overrule}
+    return {
+        name: text.replace("\r\n", "\n") if len(text) <= _EDITABLE else ""
+        for name, text in found.items()
+    }
+
+
+def _changes(entry: Entry) -> list[str]:
+    """Each field that differs from the record, as OPTION=VALUE."""
+    sent = {name: "" for name in _recorded(entry) if name.startswith("f-")} | forms.all_typed()
+    differing = {
+        name: sent[name]
+        for name, text in _recorded(entry).items()
+        if sent.get(name, text).strip() != text.strip()
+    }
+    changes = [f"{name}={differing[name]}" for name in ("note", "overrule") if name in differing]
+    for blank in _blanks(entry):
+        if (text := differing.get(f"f-{blank.name}")) is not None:
+            changes += [f"{blank.name}={value}" for value in forms.values_of(blank, text) or [""]]
+    for option in ("faces", "result"):
+        groups = forms.prefixed(differing, f"{option}-")
+        changes += [f"{option}={group}={text}" for group, text in groups.items() if text.strip()]
+    return changes + [f"faces={group}" for group in forms.by_group(forms.typed("faces"))]

@@ -1,0 +1,92 @@
+"""Reading what a form sent, and recording it once."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
+
+from flask import request
+
+from cli import lines
+from cli.actions import Action
+from cli.completing import quoted
+from cli.web.site import visit
+from ledger import Refused
+from ledger.command import Blank
+from ledger.entry import Entry
+
+
+def typed(name: str) -> str:
+    """One field. A browser sends each line break as two characters."""
+    return request.form.get(name, "").replace("\r\n", "\n")
+
+
+def all_typed() -> dict[str, str]:
+    return {name: typed(name) for name in request.form}
+
+
+def several(text: str) -> list[str]:
+    """Values with spaces between them, and quotes around any that holds a space."""
+    return lines.split(f"_ {text}")[1:]
+
+
+def by_group(text: str) -> list[str]:
+    """`8 3 wild=2` as `8,3` and `wild=2`."""
+    groups: list[str] = []
+    for word in several(text):
+        if "=" in word or not groups:
+            groups.append(word)
+        else:
+            groups[-1] += f",{word}"
+    return groups
+
+
+def prefixed(fields: Mapping[str, str], prefix: str) -> dict[str, str]:
+    """The fields whose names start so, by the rest of their names."""
+    return {k.removeprefix(prefix): text for k, text in fields.items() if k.startswith(prefix)}
+
+
+def values_of(blank: Blank, text: str) -> list[str]:
+    """None if the field was left empty."""
+    if not text.strip():
+        return []
+    return several(text) if blank.many else [text]
+
+
+def spelt(values: Iterable[object]) -> str:
+    """As `several` reads them."""
+    return " ".join(quoted(str(value)) for value in values)
+
+
+def shown(blanks: list[Blank], stored: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    """Each field's name, with the text that stands for its stored value."""
+    for blank in blanks:
+        value = stored.get(blank.name)
+        if blank.type is bool:
+            yield blank.name, "true" if value else ""
+        else:
+            yield blank.name, "" if value is None else spelt(value) if blank.many else str(value)
+
+
+def record_once(action: Action) -> None:
+    """A form carries a key of its own, so the same form with the same words is recorded once."""
+    campaign = visit.campaign
+    if not typed("key"):
+        raise Refused("This form lacks its key. Load the page again.")
+    key = "web-" + hashlib.sha256(f"{typed('key')} {action!r}".encode()).hexdigest()[:24]
+    campaign.atomically(lambda: campaign.recorded(key) or action.run(campaign, key=key))
+
+
+def record_as_seen(record: Callable[[], Entry]) -> Entry:
+    """What goes back depends on the head, so it is done only at the head that the GM saw."""
+    campaign = visit.campaign
+
+    def guarded() -> Entry:
+        if str(campaign.head) != typed("head"):
+            latest = campaign.entry(campaign.entry(campaign.head).act)
+            raise Refused(
+                f"Nothing more was written, as the record has moved on. The latest is "
+                f"#{latest.number}: {latest.headline[:200]} Look again, and repeat this if need be."
+            )
+        return record()
+
+    return campaign.atomically(guarded)

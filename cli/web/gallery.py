@@ -1,0 +1,51 @@
+"""Serving many phones for the price of one, and never at the GM's expense."""
+
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Callable
+
+from flask import Response, request
+from werkzeug.exceptions import ServiceUnavailable
+
+from cli.web.site import visit
+
+SEATS = 24  # players' requests at work or waiting; the server's other threads are the GM's
+_STALE = 0.2  # seconds for which the players' polls share one look at the head
+_PAGES = 64
+
+
+class Gallery:
+    def __init__(self) -> None:
+        self._seats = threading.Semaphore(SEATS)
+        self._turns: defaultdict[str | None, threading.Lock] = defaultdict(threading.Lock)
+        self._pages: dict[str, tuple[int, bytes]] = {}
+        self._head, self._looked = 0, float("-inf")
+
+    def head(self) -> int:
+        if time.monotonic() > self._looked + _STALE:
+            self._head, self._looked = visit.campaign.head, time.monotonic()
+        return self._head
+
+    def serve(self, draw: Callable[[], Response]) -> Response:
+        """Each kind of page is drawn for one player at a time, and kept for the others."""
+        if not self._seats.acquire(blocking=False):
+            raise ServiceUnavailable("Too many pages are being drawn. Try again.", retry_after=1)
+        try:
+            with self._turns[request.endpoint]:
+                return self._kept() or self._keep(draw())
+        finally:
+            self._seats.release()
+
+    def _kept(self) -> Response | None:
+        """A page that is catching up says which head it has heard of, and needs no later one."""
+        wanted = request.headers.get("Rollbook-Head", type=int) or visit.campaign.head
+        head, page = self._pages.get(request.full_path, (0, b""))
+        return Response(page, mimetype="text/html") if page and head >= wanted else None
+
+    def _keep(self, page: Response) -> Response:
+        if page.status_code == 200 and "Content-Disposition" not in page.headers:
+            if len(self._pages) >= _PAGES:
+                self._pages.clear()
+            self._pages[request.full_path] = visit.head, page.get_data()
+        return page

@@ -1,0 +1,68 @@
+"""Listening on a port, and the links that lead there."""
+
+import logging
+import socket
+from ipaddress import IPv4Address
+
+import ifaddr
+from waitress.server import create_server
+
+from cli.web.app import LARGEST_FORM, App
+from cli.web.gallery import SEATS
+from cli.web.gate import Gate
+from cli.web.site import Site
+from ledger import Refused
+
+USUAL_PORT = 7655  # ROLL, on a phone's keys
+LOOPBACK = "127.0.0.1"
+
+
+class Server:
+    """It listens from the moment it is made, so its links work as soon as they are shown."""
+
+    def __init__(self, site: Site, port: int | None, *, share: bool) -> None:
+        self.addresses = own_addresses() if share else []
+        gate = Gate(App(site), self.addresses if share else None)
+        listener = _listen("0.0.0.0" if share else LOOPBACK, port)
+        self.port: int = listener.getsockname()[1]
+        self.gm_link = self._link(LOOPBACK, gate.gm_token)
+        if share:
+            hosts = self.addresses or [LOOPBACK]
+            site.players_links = [self._link(host, gate.players_token) for host in hosts]
+        logging.getLogger("waitress").setLevel(logging.CRITICAL)  # it logs paths, token and all
+        self._waitress = create_server(
+            gate,
+            sockets=[listener],
+            threads=SEATS + 8,
+            connection_limit=400,  # a browser holds up to six
+            max_request_body_size=LARGEST_FORM,
+            ident="Rollbook",
+        )
+
+    def run(self) -> None:
+        """Until Ctrl-C."""
+        self._waitress.run()
+
+    def _link(self, host: str, token: str) -> str:
+        return f"http://{host}:{self.port}/{token}/"
+
+
+def own_addresses() -> list[str]:
+    """As the network adapters have them; the likeliest to be the home network comes first."""
+    found = {IPv4Address(ip.ip) for card in ifaddr.get_adapters() for ip in card.ips if ip.is_IPv4}
+    usable = [address for address in found if not (address.is_loopback or address.is_link_local)]
+    # Homes use 192.168 or 10, and containers 172. A virtual network's host is usually its .1.
+    homely = {192: 0, 10: 1}
+    usable.sort(key=lambda ip: (ip.packed[3] == 1, homely.get(ip.packed[0], 2), ip))
+    return [str(address) for address in usable]
+
+
+def _listen(host: str, port: int | None) -> socket.socket:
+    try:
+        return socket.create_server((host, USUAL_PORT if port is None else port))
+    except OSError as error:
+        if port is None:
+            return _listen(host, 0)
+        raise Refused(
+            f"Cannot listen on port {port}: {error.strerror}. Choose another --port, or 0 for any."
+        ) from None

@@ -1,0 +1,90 @@
+"""What all requests share, and what each one holds."""
+
+import threading
+from collections import deque
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, TypeVar, cast
+
+from flask import g
+from werkzeug.local import LocalProxy
+
+from cli.desk import Desk, campaigns_here
+from ledger import Campaign
+from ledger.state import State
+from projections.records import Reader
+
+T = TypeVar("T")
+
+
+class Site:
+    """One campaign, or a folder that has none yet."""
+
+    def __init__(self, location: str | None) -> None:
+        self.location = location
+        self.players_links: list[str] = []
+        self.creating = threading.Lock()
+        self._idle: deque[Campaign] = deque()
+        self._remembered: dict[str, tuple[int, Any]] = {}
+
+    def has_campaign(self) -> bool:
+        """One may appear at any moment, from the page or from a terminal."""
+        if not self.location and campaigns_here():
+            campaign = Desk(None).campaign
+            self.location = campaign.store.name
+            self.take_back(campaign)
+        return bool(self.location)
+
+    def lend(self) -> Campaign:
+        """For one thread at a time. The one used last comes first, as its state is at hand."""
+        try:
+            return self._idle.pop()
+        except IndexError:
+            assert self.location
+            return Campaign.open(self.location)
+
+    def take_back(self, campaign: Campaign) -> None:
+        self._idle.append(campaign)
+
+    def remember(self, what: str, head: int, work: Callable[[], T]) -> T:
+        """The record up to an entry never changes, so neither does what follows from it."""
+        known = self._remembered.get(what)
+        if not known or known[0] != head:
+            known = self._remembered[what] = head, work()
+        return cast(T, known[1])
+
+    def close(self) -> None:
+        while self._idle:
+            self._idle.pop().close()
+
+
+class Visit:
+    """One request's view of the campaign: as of one head, for the GM or for the players."""
+
+    def __init__(self, site: Site, *, players: bool) -> None:
+        self.site, self.players = site, players
+
+    @cached_property
+    def campaign(self) -> Campaign:
+        return self.site.lend()
+
+    @cached_property
+    def reader(self) -> Reader:
+        return Reader(self.campaign, players=self.players)
+
+    @property
+    def head(self) -> int:
+        return self.reader.timeline.head
+
+    @cached_property
+    def state(self) -> State:
+        """Shared with other requests, so only to be read."""
+        now = self.site.remember("state", self.head, lambda: self.campaign.state(self.head))
+        return now.for_players() if self.players else now
+
+    def end(self) -> None:
+        if "campaign" in vars(self):
+            self.site.take_back(self.campaign)
+
+
+visit = cast(Visit, LocalProxy(lambda: g.visit))

@@ -1,0 +1,117 @@
+// What every page does: follow the record, and ignore the second click of a double click.
+
+const POLL = 400; // milliseconds
+const page = document.body.dataset;
+
+export async function fetched(address, options) {
+  const answer = await fetch(address, options);
+  if (!answer.ok) return null;
+  return new DOMParser().parseFromString(await answer.text(), "text/html");
+}
+
+// Replaces each part that differs, keeping the focus and whatever is being typed there.
+export function replace(fresh, selector) {
+  for (const part of document.querySelectorAll(selector)) {
+    const next = fresh.getElementById(part.id);
+    if (!next || next.outerHTML === part.outerHTML) continue;
+    const focused = part.contains(document.activeElement) && document.activeElement;
+    for (const field of part.querySelectorAll("input[id]")) {
+      const twin = fresh.getElementById(field.id);
+      if (twin) twin.value = field.value;
+    }
+    part.replaceWith(next);
+    if (focused) {
+      const name = (element) => element.id || element.textContent;
+      const controls = [...next.querySelectorAll("a, button, input")];
+      controls.find((control) => name(control) === name(focused))?.focus({ preventScroll: true });
+    }
+  }
+}
+
+// Runs `work` one call at a time. Calls that come meanwhile make it run once more.
+export function inTurn(work) {
+  let running = false;
+  let wanted = false;
+  return async () => {
+    wanted = true;
+    if (running) return;
+    running = true;
+    while (wanted) {
+      wanted = false;
+      await work().catch(() => {}); // the poll reports a server that does not answer
+    }
+    running = false;
+  };
+}
+
+// Draws the live parts of the page again from its source.
+export async function redraw(headers = {}) {
+  const source = page.source;
+  const fresh = await fetched(source, { headers });
+  if (!fresh) return false;
+  const newest = () => document.querySelector("#feed .record");
+  const before = newest()?.id;
+  replace(fresh, "[data-live]");
+  page.head = fresh.body.dataset.head;
+  document.title = fresh.title;
+  if (newest()?.id !== before) {
+    newest().classList.add("new");
+    document.getElementById("announce").textContent = newest().querySelector(".summary").textContent;
+  }
+  return true;
+}
+
+async function poll() {
+  let answered = true;
+  if (!document.hidden) {
+    try {
+      const { head } = await (await fetch(page.poll)).json();
+      if (head > Number(page.head)) await catchUp(head);
+    } catch {
+      answered = false;
+    }
+    document.getElementById("offline").hidden = answered;
+  }
+  setTimeout(poll, POLL);
+}
+
+async function catchUp(head) {
+  if (page.head === "0") return location.assign(page.source); // the campaign has been created
+  if (!(await redraw({ "Rollbook-Head": head }))) page.head = head;
+  dispatchEvent(new Event("recorded"));
+}
+
+if (page.source) setTimeout(poll, POLL);
+
+addEventListener("click", async (event) => {
+  const button = event.target.closest("button");
+  // The first click may have drawn a new page already, with a new Undo under the pointer.
+  if (button?.form?.method === "post" && event.detail > 1) event.preventDefault();
+  for (const menu of document.querySelectorAll(".menu[open]")) {
+    if (!menu.contains(event.target)) menu.open = false;
+  }
+  if (button?.dataset.copy) {
+    getSelection().selectAllChildren(button.previousElementSibling);
+    // A page on the local network has no clipboard object.
+    if (navigator.clipboard) await navigator.clipboard.writeText(button.dataset.copy);
+    else document.execCommand("copy");
+    button.textContent = "Copied";
+  }
+});
+
+addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  const menu = document.querySelector(".menu[open]");
+  if (key === "Enter" && event.repeat) {
+    event.preventDefault();
+  } else if (key === "Enter" && target.dataset.enter) {
+    document.getElementById(target.dataset.enter).click();
+  } else if (key === "Escape" && menu) {
+    menu.open = false;
+    menu.querySelector("summary").focus();
+  } else if (key === "/" && !target.matches("input:not([type=range]), textarea, select")) {
+    const bar = document.querySelector("#line, [role=search] input:not([type=hidden])");
+    if (bar) event.preventDefault();
+    bar?.focus();
+  }
+});

@@ -1,0 +1,102 @@
+"""The Table: the live feed, the party and the boards. Also what comes before there is one."""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+import segno
+from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from cli import terminal
+from cli.desk import Desk
+from cli.web import stage
+from cli.web.site import visit
+from ledger import Campaign, Refused, catalog
+from projections.log import log
+from projections.panels import views
+from projections.records import Record
+
+pages = Blueprint("table", __name__)
+
+FEED = 25
+REFUSED = 422
+
+
+class Choice(NamedTuple):
+    words: str
+    help: str
+    kind: str  # of an action; empty for a view
+
+
+@pages.get("/")
+def show() -> ResponseReturnValue:
+    return draw()
+
+
+def draw(**extra: Any) -> str:
+    """The Table, with an action's `form` open, or a `line` in the bar and its `refusal`."""
+    feed = list(log(visit.reader, limit=FEED))[::-1]
+    given = {"form": None, "line": "", "refusal": "", "preview": None, **extra}
+    return render_template(
+        "table.html",
+        feed=feed,
+        boards=stage.boards(visit.state),
+        menus=menus(),
+        recent=_recent(feed),
+        **given,
+    )
+
+
+@cache
+def menus() -> dict[str, list[Choice]]:
+    """Every action and view: each game's under its title, and the table's by their first word."""
+    found: dict[str, list[Choice]] = {}
+    for word, (game, _) in catalog.topics().items():
+        choices = [
+            Choice(kind.replace(".", " "), model.help()[0].partition("\n\n")[0], kind)
+            for kind, model in catalog.commands(word).items()
+            if model.typed
+        ]
+        choices += [
+            Choice(view.words, view.help, "")
+            for view in views().values()
+            if view.words.split()[0] == word and view.takes != "character"
+        ]
+        found.setdefault(game.title if game.sheet else "Table", []).extend(choices)
+    return found
+
+
+def _recent(feed: list[Record]) -> list[str]:
+    """The games' actions that were used last."""
+    kinds = dict.fromkeys(record.entry.kind for record in feed)
+    offered = {c.kind for title, some in menus().items() if title != "Table" for c in some}
+    return [kind for kind in kinds if kind in offered][:4]
+
+
+def back_to_table() -> ResponseReturnValue:
+    return redirect(url_for("table.show"), 303)
+
+
+def welcome(refusal: str = "") -> ResponseReturnValue:
+    return render_template("welcome.html", refusal=refusal), REFUSED if refusal else 200
+
+
+@pages.post("/create")
+def create() -> ResponseReturnValue:
+    title = request.form.get("title", "")
+    with visit.site.creating:
+        if not visit.site.has_campaign():
+            try:
+                Campaign.create(Desk(None).place_for(title), title).close()
+            except (Refused, OSError) as refusal:
+                return welcome(terminal.reason(refusal))
+    return back_to_table()
+
+
+@pages.get("/players")
+def players() -> ResponseReturnValue:
+    if visit.players:
+        abort(404)
+    links = visit.site.players_links
+    codes = [segno.make_qr(link).svg_data_uri(scale=8, light="#fff") for link in links[:4]]
+    return render_template("players.html", links=list(zip(links, codes, strict=False)))

@@ -1,0 +1,75 @@
+"""The Timeline: the table at any point, as it was known then or as since corrected."""
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from cli.web import stage
+from cli.web.site import visit
+from ledger import Refused, points
+from projections import sheets
+from projections.log import Filters, log
+from projections.records import Reader
+from projections.sessions import sessions
+
+pages = Blueprint("timeline", __name__)
+
+_MARKS = 20
+_LEADING_UP = 4
+
+
+@pages.get("/timeline")
+def now() -> ResponseReturnValue:
+    """The present, which moves on; or wherever the form's `at` leads."""
+    if not (at := request.args.get("at", "").strip()):
+        return show(str(visit.head))
+    try:
+        number = points.resolve(visit.reader.timeline, at).number
+    except Refused as refusal:
+        return show(str(visit.head), str(refusal)), 400
+    corrected = request.args.get("corrected")
+    return redirect(url_for(".show", point=at if corrected else number, corrected=corrected))
+
+
+@pages.get("/timeline/<path:point>")
+def show(point: str, refusal: str = "") -> str:
+    corrected = bool(request.args.get("corrected"))
+    number = points.resolve(visit.reader.timeline, point).number
+    latest = visit.campaign.entry(number)
+    state = sheets.seen(visit.campaign, point, corrected=corrected, players=visit.players)
+    if corrected:
+        leading = log(visit.reader, Filters(until=point), _LEADING_UP)
+    else:
+        leading = log(Reader(visit.campaign, at=number, players=visit.players), limit=_LEADING_UP)
+    return render_template(
+        "timeline.html",
+        number=number,
+        position=int(point) if point.isdecimal() else number,
+        point=point,
+        before=(latest.act if latest.replaces else number) - 1,  # an amendment is one step
+        corrected=corrected,
+        state=state,
+        leading=list(leading)[::-1],
+        boards=stage.boards(state),
+        marks=_marks(),
+        stage=stage,
+        refusal=refusal,
+    )
+
+
+@pages.get("/sessions")
+def session_list() -> ResponseReturnValue:
+    return render_template("sessions.html", sessions=sessions(visit.reader)[::-1])
+
+
+def _marks() -> list[tuple[int, int]]:
+    """Sessions with their first entries: all of them, or of very many an even sample."""
+    timeline, count = visit.reader.timeline, visit.state.session
+    step = max(-(-count // _MARKS), 1)
+
+    def find() -> list[tuple[int, int]]:
+        return [
+            (session, points.resolve(timeline, f"session:{session}", start=True).number + 1)
+            for session in range(step, count + 1, step)
+        ]
+
+    return visit.site.remember("marks", visit.head, find)

@@ -1,0 +1,108 @@
+import pytest
+
+from tests.table import faces
+
+pytestmark = pytest.mark.usefixtures("evening")
+WRITE = {"write": "true"}
+
+
+def dispute(tab, number, how, typed=()):
+    page = tab.open(f"entry/{number}")
+    return page.send(f"form[action$='/{how}']", {"reason": "Disputed", **dict(typed)})
+
+
+def misread(tab):
+    """With one success the mending earns no reserve, and #6 has none to spend."""
+    return dispute(tab, 5, "correct", {"faces-pool": "5 3 1 2"})
+
+
+def test_an_entry_shows_its_faces_pool_odds_and_events(tab):
+    page = tab.open("entry/5")
+    assert page.text(".die") == "5 | 6 | 1 | 2"
+    for told in ("2 hours + 2 Swords", f"{33 / 81:.2%} to succeed", "ReserveGranted", "typed"):
+        assert told in page.text("#entry")
+    assert "no entry 99" in tab.open("entry/99").text()
+
+
+def test_a_plan_writes_nothing_until_the_gm_says_so(gm, tab):
+    plan = dispute(tab, 7, "void")
+    assert ("No later entry changes" in plan.text(), gm.head) == (True, 7)
+    entry = plan.send("#plan", WRITE)
+    assert "voided" in entry.text("h1")
+    assert gm.sheet("Jaye")["hp"] == 10
+    dispute(tab, 7, "reinstate").send("#plan", WRITE)
+    assert gm.sheet("Jaye")["hp"] == 6
+
+
+@pytest.mark.parametrize(("answer", "status"), [("drop 6", "voided"), ("keep 6", "corrected")])
+def test_a_conflict_is_settled_by_a_button(gm, tab, answer, status):
+    plan = misread(tab)
+    assert plan.text(".conflict h2") == "#6 cannot stand"
+    assert not plan.dom.css("[name=write]")
+    plan.send("#plan", {"answer": answer}).send("#plan", WRITE)
+    assert gm.json("show 6")["status"] == status
+    assert faces(gm.json("show 5")) == [5, 3, 1, 2]
+    assert "Earlier version" in tab.open("entry/5").text()
+
+
+def test_a_conflict_is_fixed_in_steps(gm, tab):
+    plan = misread(tab).send("#plan", {"answer": "fix 6", "option-6": "reserve=", "value-6": ""})
+    assert "now needs 4d6" in plan.text(".conflict .refusal")
+    assert plan.value("option-6") == "faces=pool="
+    plan = plan.send("#plan", {"answer": "fix 6", "value-6": "5 5 1"})
+    assert "needs 4 faces" in plan.text(".conflict .refusal")
+    plan.send("#plan", {"answer": "fix 6", "value-6": "5 5 1 2"}).send("#plan", WRITE)
+    assert faces(gm.json("show 6")) == [5, 5, 1, 2]
+
+
+def test_a_refused_fix_keeps_what_was_typed_and_an_answer_can_be_taken_back(tab):
+    plan = misread(tab).send("#plan", {"answer": "fix 6", "option-6": "target=", "value-6": "x"})
+    assert (plan.status, plan.value("option-6"), plan.value("value-6")) == (422, "target=", "x")
+    settled = plan.send("#plan", {"answer": "drop 6"})
+    assert not settled.dom.css(".conflict")
+    assert settled.send("#plan", {"back": "true"}).dom.css(".conflict")
+
+
+def test_only_the_fields_that_were_changed_are_corrected(gm, tab):
+    gm("character rename Jaye Jay")
+    gm(["note", "Two\nlines", "--note", "x" * 5000])
+    dispute(tab, 7, "correct", {"f-amount": "1"}).send("#plan", WRITE)
+    assert gm.sheet("Jay")["hp"] == 9
+    untouched = dispute(tab, 9, "correct")
+    assert "Nothing in the form differs" in untouched.text("details[open] .refusal")
+    assert untouched.dom.css_first("#correct-reason").attributes["value"] == "Disputed"
+    dispute(tab, 9, "correct", {"f-text": "One line"}).send("#plan", WRITE)
+    assert gm.json("show 9")["note"] == "x" * 5000
+
+
+def test_an_insertion_sent_twice_is_written_once(gm, tab):
+    plan = dispute(tab, 6, "insert", {"line": "verses damage Jaye 1"})
+    assert "Health 9 → 5" in plan.text(".after")
+    plan.send("#plan", WRITE)
+    assert "moved on" in plan.send("#plan", WRITE).text(".refusal")
+    assert gm.sheet("Jaye")["hp"] == 5
+
+
+def test_a_plan_is_shown_again_if_the_record_has_moved(gm, tab):
+    plan = tab.type("void 7 --reason Mistake --yes")
+    gm("verses damage Jaye 1")
+    again = plan.send("#plan", WRITE)
+    assert (again.status, gm.head) == (422, 8)
+    assert "Health 10 → 9" in again.text(".after")
+    again.send("#plan", WRITE)
+    assert gm.sheet("Jaye")["hp"] == 9
+
+
+def test_a_plan_takes_nothing_but_an_amendment(gm, tab):
+    plan = dispute(tab, 7, "void")
+    for carried in ('[["undo"], []]', "[[], []]", "{"):
+        assert plan.send("#plan", WRITE | {"amendment": carried}).status == 400
+    assert gm.head == 7
+
+
+def test_rewinding_and_revealing(gm, served):
+    gm("note The ferry leaks --secret")
+    served.gm.open("entry/8").send("form[action$='/reveal']")
+    assert "The ferry leaks" in served.players.open("entry/8").text()
+    dispute(served.gm, 6, "rewind")
+    assert gm.sheet("Jaye")["hp"] == 10

@@ -1,0 +1,75 @@
+import re
+import socket
+import subprocess
+from pathlib import Path
+from types import SimpleNamespace
+from urllib.error import HTTPError
+from urllib.parse import urlsplit
+from urllib.request import ProxyHandler, build_opener
+
+import ifaddr
+import pytest
+
+from cli.web import server
+from cli.web.site import Site
+from tests.serving import serving
+from tests.table import COMMAND, GameMaster
+
+fetch = build_opener(ProxyHandler({})).open
+
+
+def test_the_links_work_from_a_plain_client_and_stay_out_of_the_log(gm):
+    gm("note The bridge is out --secret")
+    with Path("log").open("wb") as log, serving("--share", errors=log) as links:
+        assert links.printed["campaign"] == "test.rollbook"
+        with fetch(links.gm) as page, fetch(links.players.rstrip("/")) as players:
+            assert b"The bridge is out" in page.read()
+            assert b"The bridge is out" not in players.read()
+        with fetch(links.gm + "players") as page:
+            assert links.printed["players"].encode() in page.read()
+        with pytest.raises(HTTPError, match="404") as missing:
+            fetch(links.gm + "nowhere")
+        missing.value.close()
+    logged = Path("log").read_text("utf-8")
+    assert not any(urlsplit(link).path.strip("/") in logged for link in links[:2])
+
+
+def test_it_prints_both_links_and_a_qr_code(gm):
+    words = [COMMAND, "serve", "--share", "--no-browser", "--port", "0"]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, encoding="utf-8") as running:
+        printed = ""
+        while "Ctrl-C" not in printed and (line := running.stdout.readline()):
+            printed += line
+        running.terminate()
+    assert re.search(r"GM: +http://127\.0\.0\.1:\d+/\S{22}/\nPlayers: http://\S+/\n", printed)
+    assert "█▀" in printed
+
+
+@pytest.mark.parametrize(("share", "host"), [(False, "127.0.0.1"), (True, "0.0.0.0")])
+def test_only_sharing_listens_beyond_this_computer(monkeypatch, share, host):
+    listening = []
+    monkeypatch.setattr(server, "create_server", lambda _, sockets, **__: listening.extend(sockets))
+    site = Site(None)
+    server.Server(site, 0, share=share)
+    with listening[0] as listener:
+        assert listener.getsockname()[0] == host
+    assert bool(site.players_links) == share
+
+
+def test_the_home_network_is_preferred(monkeypatch):
+    held = ["127.0.0.1", "172.17.0.1", "169.254.3.4", "192.168.56.1", "10.8.0.6", "192.168.1.20"]
+    ips = [ifaddr.IP(address, 24, "") for address in [*held, ("fe80::1", 0, 1)]]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: [SimpleNamespace(ips=ips)])
+    assert server.own_addresses() == ["192.168.1.20", "10.8.0.6", "192.168.56.1", "172.17.0.1"]
+
+
+def test_a_port_in_use_is_refused(gm):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert f"Cannot listen on port {port}" in gm.refused(f"serve --no-browser --port {port}")
+
+
+def test_a_mistyped_or_ambiguous_campaign_is_refused(gm):
+    assert "no campaign at typo" in GameMaster("typo.rollbook").type("serve").err
+    GameMaster.starting("other.rollbook")
+    assert "Choose one with -c" in GameMaster("").type("serve").err

@@ -1,0 +1,99 @@
+"""The web page without a browser: its links are followed and its forms sent, with no script."""
+
+from urllib.parse import urlencode
+
+from selectolax.lexbor import LexborHTMLParser
+from werkzeug.test import Client
+
+from cli.web.app import App
+from cli.web.gate import Gate
+from cli.web.site import Site
+
+LAN = "192.168.1.20"  # only ever named in headers
+
+
+class Page:
+    def __init__(self, tab, response):
+        self.tab, self.status, self.headers = tab, response.status_code, response.headers
+        self.path, self.data = response.request.path, response.get_data()
+        self.dom = LexborHTMLParser(self.data.decode(errors="replace"))
+        response.close()
+
+    def text(self, selector="main"):
+        return " | ".join(" ".join(node.text().split()) for node in self.dom.css(selector))
+
+    def value(self, name):
+        return _fields(self.dom.body)[name]
+
+    def links(self):
+        return [node.attributes["href"] for node in self.dom.css("a[href^='/']")]
+
+    def click(self, words, within="body"):
+        links = self.dom.css(f"{within} a")
+        link = next(a for a in links if words in " ".join(a.text().split()))
+        return self.tab.open(link.attributes["href"])
+
+    def filled(self, selector, typed=()):
+        """A form's address, method and fields. A field typed as None is unticked."""
+        form = self.dom.css_first(selector)
+        fields = _fields(form)
+        for outside in self.dom.css(f"input[form='{form.id}']"):
+            fields[outside.attributes["name"]] = outside.attributes["value"]
+        offered = {node.attributes["name"] for node in form.css("[name]")}
+        assert offered >= set(dict(typed)), f"the form has only {offered}"
+        fields = {name: text for name, text in (fields | dict(typed)).items() if text is not None}
+        return form.attributes.get("action", self.path), form.attributes.get("method"), fields
+
+    def send(self, selector, typed=(), **headers):
+        address, method, fields = self.filled(selector, typed)
+        if method != "post":
+            return self.tab.open(f"{address}?{urlencode(fields)}")
+        return self.tab.open(address, data=fields, **headers)
+
+
+def _fields(form):
+    found = {}
+    for node in form.css("input[name], textarea[name], select[name]"):
+        name, attributes = node.attributes["name"], node.attributes
+        if node.tag == "textarea":
+            found[name] = node.text().replace("\n", "\r\n")
+        elif node.tag == "select":
+            option = node.css_first("[selected]") or node.css_first("option")
+            found[name] = option.attributes.get("value", option.text()) or ""
+        elif attributes.get("type") != "checkbox" or "checked" in attributes:
+            found[name] = attributes.get("value") or ""
+    return found
+
+
+class Tab:
+    def __init__(self, gate, token):
+        self.client, self.root = Client(gate), f"/{token}/"
+
+    def open(self, path="", data=None, remote="127.0.0.1", **headers):
+        """A path without a leading slash is taken from the link. With `data`, it is a POST."""
+        response = self.client.open(
+            path.partition("#")[0] if path.startswith("/") else self.root + path,
+            method="GET" if data is None else "POST",
+            data=data,
+            headers={name.replace("_", "-"): value for name, value in headers.items()},
+            environ_base={"REMOTE_ADDR": remote},
+        )
+        if response.status_code in (302, 303):
+            return self.open(response.location)
+        return Page(self, response)
+
+    def type(self, line):
+        """In the command bar."""
+        return self.open().send("#bar", {"line": line})
+
+
+class Served:
+    def __init__(self, location):
+        self.site = Site(location)
+        self.gate = Gate(App(self.site), [LAN])
+        self.gm, self.players = (
+            Tab(self.gate, token) for token in (self.gate.gm_token, self.gate.players_token)
+        )
+
+    def close(self):
+        self.site.close()
