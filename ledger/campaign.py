@@ -146,12 +146,10 @@ class Campaign:
         secret: bool = False,
         key: str = "",
         played: datetime | None = None,
-        act: int | None = None,
     ) -> Entry:
         """Judge a command and record it. Software throws whatever dice are not given.
 
-        A `key` is stored for `recorded` to find. `played` back-dates the entry. Within
-        `atomically`, `act` joins it to the act that began with that entry.
+        A `key` is stored for `recorded` to find. `played` back-dates the entry.
         """
         from ledger.dice.source import Dice
         from ledger.judging import Table
@@ -169,9 +167,7 @@ class Campaign:
                 scribe.forget()
                 raise
             then = played or (_backdated(scribe.state) if judged.in_session else None)
-            entry = scribe.write(
-                judged, act=act or number, target=about or 0, played=then, **remarks
-            )
+            entry = scribe.write(judged, target=about or 0, played=then, **remarks)
             scribe.settle()
             return entry
 

@@ -233,8 +233,6 @@ class _Rebase:
             note=entry.note,
             overrule=entry.overrule,
             target=entry.target,
-            # A shared die that another entry now throws would else be counted twice.
-            spare=[throw for throw in judged.spare if not throw.shared],
         )
 
     def status(self, how: How, recorded: Entry | None, after: Entry, shift: bool) -> Status:

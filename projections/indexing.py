@@ -67,8 +67,9 @@ def name_rows(entry: Entry, *, revealed: bool = False) -> list[tuple[str, str, b
 def roll_rows(entry: Entry) -> Iterator[tuple[Any, ...]]:
     """One for each roll. Dice that are no longer needed get a row too, at position -1."""
     shared = entry.in_session or 0, entry.secret
-    if entry.spare:
-        yield entry.slot, entry.number, -1, entry.actor, *shared, "", None, *_faces(entry.spare)
+    # A shared die that another entry now throws would else be counted twice.
+    if spare := [throw for throw in entry.spare if not throw.shared]:
+        yield entry.slot, entry.number, -1, entry.actor, *shared, "", None, *_faces(spare)
     for position, roll in enumerate(entry.rolls):
         # A free roll's luck depends on its total, and a test's only on whether it passed.
         total = roll.total if roll.odds[:1] == ["table"] else None

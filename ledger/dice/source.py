@@ -105,7 +105,7 @@ class Dice:
             if (throw.faces or throw.called) and throw.source != "imported":
                 self.recorded.setdefault(Group(throw.group, throw.of).key, deque()).append(throw)
 
-    def called(self, group: Group, formula: str) -> int | None:
+    def called(self, group: Group, formula: str, shared: str) -> int | None:
         """The total that the player called for this group, if they did."""
         results = self.results.claim(group, bare=not self.faces.names(group))
         if results is not None:
@@ -116,7 +116,7 @@ class Dice:
             if not results:
                 raise WrongDice(f"{group.name} is thrown again: add its --result.", group.name)
             return results.popleft()
-        earlier = self.recorded.get(group.key)
+        earlier = self._earlier(group, shared)
         if not earlier or not earlier[0].called or self._typed(group) is not None:
             return None
         self.asked[group] = formula
@@ -132,9 +132,10 @@ class Dice:
         self.asked[group] = formula
         if (typed := self._typed(group)) is not None:
             self.recorded.pop(group.key, None)
-            return Hand(self, group, formula, typed=typed)
-        earlier = self.recorded.get(group.key)
-        record = earlier.popleft() if earlier else self.heirlooms.get(shared)
+            spent = self.faces.given(group) - len(typed)
+            return Hand(self, group, formula, typed=typed, spent=spent)
+        earlier = self._earlier(group, shared)
+        record = earlier.popleft() if earlier else None
         return Hand(self, group, formula, record=record, typed=self.added.claim(group, bare=True))
 
     def has(self, group: Group) -> bool:
@@ -149,6 +150,15 @@ class Dice:
         for typed in (self.faces, self.results, self.added):
             typed.finish(self.asked)
         return [throw for throws in self.recorded.values() for throw in throws]
+
+    def _earlier(self, group: Group, shared: str) -> deque[Throw]:
+        """The throws that stand for this one: the entry's own, unless it inherits a shared die."""
+        own = self.recorded.get(group.key, deque())
+        if same := next((throw for throw in own if shared and throw.shared == shared), None):
+            own.rotate(-own.index(same))
+        elif shared in self.heirlooms:
+            return deque([self.heirlooms[shared]])
+        return own
 
     def _typed(self, group: Group) -> deque[int] | None:
         return self.faces.claim(group, bare=True)
@@ -169,9 +179,10 @@ class Hand:
         *,
         typed: deque[int] | None = None,
         record: Throw | None = None,
+        spent: int = 0,  # typed faces that earlier throws of this group have taken
     ) -> None:
         self.dice, self.group, self.formula = dice, group, formula
-        self.typed, self.record = typed, record
+        self.typed, self.record, self.spent = typed, record, spent
         self.asking = dice.ask
         self.source: Source = record.source if record else "typed"
         self.sides: list[int] = []
@@ -221,11 +232,11 @@ class Hand:
         name, cup = self.group.name, self.dice.cup
         if self.typed is not None:
             if len(self.typed) < count:
-                given = needed - count + len(self.typed)
+                given = self.spent + needed - count + len(self.typed)
                 fewest = sum(pool.count for pool in pools(reread(self.formula)))
                 raise WrongDice(
                     f"Too few faces: {name} ({self.formula}) needs "
-                    f"{counted(max(needed, fewest), 'face')}, not {given}. "
+                    f"{counted(self.spent + max(needed, fewest), 'face')}, not {given}. "
                     f"The next is a {die_name(sides)}.",
                     name,
                 )

@@ -32,7 +32,7 @@ def roll(
     """The total, and the groups thrown for it. A called result must lie `between` its bounds."""
     node = reread(formula)
     count = sum(pool.count for pool in pools(node))
-    if count and (called := dice.called(group, formula)) is not None:
+    if count and (called := dice.called(group, formula, shared)) is not None:
         low, high = between or bounds(node)
         low, high = max(low, -ENDLESS), min(high, ENDLESS)
         if not low <= called <= high:
