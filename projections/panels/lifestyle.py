@@ -15,7 +15,7 @@ def lifestyle(_: State, someone: Character) -> Panel:
             f'Give them one with: character set "{someone.name}" --game sprawl'
         )
     means, funding = sheet.means, sheet.funded_slots // FUNDED_SLOTS
-    why = "set by the GM" if sheet.own_base else f"as a {sheet.rank.name.title()}"
+    why = "set by the GM" if sheet.own_base else f"at {sheet.rank.name.title()} Rank"
     slots = f"{sheet.perk_slots}" + ": no perk works for an Itinerant" * (
         sheet.lifestyle == "itinerant"
     )
