@@ -113,6 +113,8 @@ class Gain(OfAConsequence):
         someone = _by_the_gm(table, self.name)
         about = subject(table, self.subject) if self.subject else NOBODY
         gain(table, someone, fold(self.consequence), about, self.value)
+        if not table.events:
+            table.say(f"{someone.name} already has all the {self.consequence} that one can.")
 
 
 class Lose(OfAConsequence):
@@ -128,6 +130,8 @@ class Lose(OfAConsequence):
         someone = _by_the_gm(table, self.name)
         for held in self.held(table, someone):
             lose(table, someone, held, self.value)
+        if not table.events:
+            table.say(f"{someone.name} has no {self.consequence} to lose.")
 
 
 class Test(Tested):
@@ -156,5 +160,4 @@ class Test(Tested):
 def _by_the_gm(table: Table, name: str) -> Character:
     someone = table.actor(name)
     table.secret |= someone.npc
-    table.say("The GM rules on a consequence.")
     return someone

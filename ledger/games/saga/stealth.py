@@ -24,7 +24,9 @@ class AmongFoes(Tested):
     def foes(self, actor: Actor) -> list[Character]:
         table = actor.table
         if self.foe:
-            named = (another(table, actor.character, typed) for typed in self.foe)
+            named = [another(table, actor.character, typed) for typed in self.foe]
+            for foe in named:
+                table.sheet(foe, SagaSheet)  # refused before any die is asked for
             return list({foe.id: foe for foe in named}.values())
         if not actor.encounter.id:
             raise Refused(
