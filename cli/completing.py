@@ -67,7 +67,8 @@ def quoted(word: str) -> str:
 def offers(state: State, words: list[str], typed: str, *, short: bool = False) -> Offers:
     """What `typed` may grow into after those words. With `short`, the line may be shorthand."""
     try:
-        found = [_after(state, full, typed) for full in _readings(state, words, short)]
+        readings = _readings(state, words, typed) if short and words else [words]
+        found = [_after(state, full, typed) for full in readings]
     except Refused:
         return Offers({})
     merged = {word: help for some in found for word, help in some.words.items()}
@@ -82,9 +83,10 @@ def offers(state: State, words: list[str], typed: str, *, short: bool = False) -
     return Offers(matching, any(some.file for some in found))
 
 
-def _readings(state: State, words: list[str], short: bool) -> list[list[str]]:
-    if not (short and words) or (len(words) == 1 and root.find(words[0])):
-        return [words]
+def _readings(state: State, words: list[str], typed: str) -> list[list[str]]:
+    """Each full command that the shorthand may yet turn out to be."""
+    if len(words) == 1 and root.find(words[0]) and not typed.startswith("-"):
+        return [words]  # a game that is named after its dice
     if words[0] in shorthand.verbs() and not root.find(words[0]):
         return [[game, *words] for game in shorthand.meant(words, state)]
     return [shorthand.expand(words, state)]
@@ -121,7 +123,7 @@ def _after(state: State, words: list[str], typed: str) -> Offers:
     if isinstance(slot.param.type, click.Choice):
         found = dict.fromkeys(map(str, slot.param.type.choices), "")
     else:
-        found = _Names(state, name, command, rest).of(slot.suggest, typed.removeprefix(lead))
+        found = _Names(state, name, command, rest).of(slot.suggest)
     return Offers({lead + word: help for word, help in found.items()}, slot.suggest == "file")
 
 
@@ -148,10 +150,16 @@ class _Names:
         game, _ = catalog.topics().get(name.partition(" ")[0], (None, None))
         self.game = game.name if game and game.sheet else ""
 
-    def of(self, suggest: str, typed: str) -> dict[str, str]:
+    def of(self, suggest: str) -> dict[str, str]:
         match suggest:
             case "character":
-                return self.characters(typed)
+                return {one.name: "NPC" if one.npc else one.player for one in self.players()}
+            case "opponent":
+                return {
+                    f"{one.name}:{trait}": ""
+                    for one in self.players()
+                    for trait in [*self.held("trait", [one])] or self.held("attribute", [one])
+                }
             case "game":
                 return {name: game.title for name, game in catalog.games().items()}
             case "setting":
@@ -164,14 +172,10 @@ class _Names:
                 return {kind: "" for word in catalog.topics() for kind in catalog.commands(word)}
         return dict.fromkeys(self.held(suggest, self.concerned()), "")
 
-    def characters(self, typed: str) -> dict[str, str]:
+    def players(self) -> list[Character]:
+        """Those who have a sheet in this game; everyone, if nobody has or it is no game's."""
         cast = self.state.cast()
-        playing = [someone for someone in cast if self.game in someone.sheets]
-        found = {one.name: "NPC" if one.npc else one.player for one in playing or cast}
-        name, colon, _ = typed.rpartition(":")
-        if colon and (someone := self.state.named(name)):  # an opponent, as Guard:Mental
-            found |= {f"{name}:{trait}": "" for trait in self.held("trait", [someone])}
-        return found
+        return [someone for someone in cast if self.game in someone.sheets] or cast
 
     def concerned(self) -> list[Character]:
         """Those whom the line names; everyone if it names nobody."""

@@ -10,7 +10,7 @@ from ledger.command import blanks
 
 # For commands written by hand, and fields that suggest nothing, the name says what belongs.
 _BY_HAND = {"name": "character", "actor": "character", "field": "field", "kind": "kind"}
-_BY_MODEL = {"values": "key", "value": "value"}
+_BY_MODEL = {"values": "key", "value": "value", "against": "opponent"}
 _FILE = re.compile(r"\b(FILE|FOLDER|PATH|SCRIPT|EXPORT)\b")
 
 

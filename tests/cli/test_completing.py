@@ -46,6 +46,7 @@ def offered(gm):
         ("mingle Jaye --ti", ["mingle Jaye --time"]),
         ("mingle Jaye --time 1h --ti", []),
         ("mingle Jaye --with SOC --wi", ["mingle Jaye --with SOC --with"]),
+        ("test Jaye SOC --against 'old tom:b", ['test Jaye SOC --against "Old Tom:Brewing"']),
         ("2d6+1 --by jay", ["2d6+1 --by Jaye"]),
         ("take Jaye g", ["take Jaye gold"]),
         ("character add Ana --game v", ["character add Ana --game verses"]),
