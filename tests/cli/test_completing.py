@@ -13,6 +13,8 @@ def offered(gm):
         character add Jaye --game verses SOC=2 Swords=2:PRW "Gift of Gab=2" hp=8 reserve:sword=2
         character add "Old Tom" --game verses Brewing=1:SMR
         character add Jasper
+        character add Ana --game 3d6 Physical=4
+        character add Rook --game sprawl Hacking=d10
         character add Janet
         character retire Janet
         give Jaye gold 3
@@ -47,6 +49,13 @@ def offered(gm):
         ("mingle Jaye --time 1h --ti", []),
         ("mingle Jaye --with SOC --wi", ["mingle Jaye --with SOC --with"]),
         ("test Jaye SOC --against 'old tom:b", ['test Jaye SOC --against "Old Tom:Brewing"']),
+        ("test r", ["test Rook"]),
+        ("mend r", []),
+        ("test Rook ha", ["test Rook Hacking"]),
+        ("3d6 t", ["3d6 test"]),
+        ("3d6 --b", ["3d6 --by"]),
+        ("test Ana Social --against ana:p", ["test Ana Social --against Ana:Physical"]),
+        ("test Ana Social --difficulty m", ["test Ana Social --difficulty medium"]),
         ("2d6+1 --by jay", ["2d6+1 --by Jaye"]),
         ("take Jaye g", ["take Jaye gold"]),
         ("character add Ana --game v", ["character add Ana --game verses"]),

@@ -79,6 +79,11 @@ def test_help_for_one_command(gm, line):
     assert gm("shell", line).startswith("Usage: verses mend ")
 
 
+def test_help_before_a_name_is_the_game_s_own(gm):
+    gm.play("character add Ila --game trident\ncharacter add Bram --game trident")
+    assert "Missing option '--skill'" in gm.refused("shell", "help Ila Bram")
+
+
 @pytest.mark.parametrize("line", ["init Other", "-c other.rollbook note x", "shell", "run -"])
 def test_it_stays_with_its_campaign_and_its_input(gm, line):
     assert "shell" in gm.refused("shell", line)

@@ -2,6 +2,7 @@ import pytest
 
 from cli.lines import split
 from cli.shorthand import expand
+from ledger import Refused
 
 
 @pytest.fixture
@@ -30,3 +31,25 @@ def test_other_lines_stay_as_typed(in_full, line):
 def test_the_character_says_which_game(in_full):
     assert in_full("mend Jaye sword") == "verses mend Jaye sword"
     assert in_full("test --target 2 ja SOC") == "verses test --target 2 ja SOC"
+    gm.play("character add Rook --game sprawl\ncharacter add Ana --game 3d6")
+    assert in_full("test Rook Notice") == "sprawl test Rook Notice"
+    assert in_full("test --difficulty hard Ana Mental").startswith("3d6 test ")
+    assert in_full("test Jaye SOC --against Rook:Notice").startswith("verses test ")
+
+
+def test_a_command_that_names_nobody_goes_by_the_games_in_play(in_full):
+    assert in_full("changed gate") == "verses changed gate"
+
+
+def test_3d6_is_the_game_only_before_its_commands(in_full):
+    assert in_full("3d6 test Ana Mental") == "3d6 test Ana Mental"
+    assert in_full("3d6 feat Ana handcuffs") == "3d6 feat Ana handcuffs"
+    assert in_full("3d6 --label test") == "roll 3d6 --label test"
+
+
+def test_doubt_is_refused_with_the_choices(in_full, gm):
+    gm("character set Jaye --game sprawl")
+    with pytest.raises(Refused, match="could be `sprawl test` or `verses test`"):
+        in_full("test Jaye SOC")
+    with pytest.raises(Refused, match='no character called "Zed"'):
+        in_full("test Zed SOC")
