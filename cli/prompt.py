@@ -9,13 +9,13 @@ from pathlib import Path
 import click
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import in_terminal
+from prompt_toolkit.application.current import create_app_session_from_tty
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
 from prompt_toolkit.document import Document
 from prompt_toolkit.filters import has_focus
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.history import FileHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
-from prompt_toolkit.output import create_output
 from prompt_toolkit.styles import Style
 
 from cli import completing, lines, notebook, shorthand, terminal
@@ -26,7 +26,6 @@ from projections import index
 from projections.log import Filters, log
 from projections.records import Reader
 
-PROMPT = "rollbook> "
 _LOOK_EVERY = 0.5  # seconds between looks for other writers' entries
 _NEWS = 10  # the most of those that are printed at once
 _STYLE = Style.from_dict(
@@ -35,23 +34,27 @@ _STYLE = Style.from_dict(
 _KEYS = KeyBindings()
 
 
-class Prompt:
+def attend(shell: Shell) -> None:
+    """Take lines until `exit` or Ctrl-D. The prompt stays on screen if the output is redirected."""
+    with create_app_session_from_tty():
+        _Prompt(shell).attend()
+
+
+class _Prompt:
     def __init__(self, shell: Shell) -> None:
         self.shell = shell
         self.told = shell.desk.campaign.head  # the latest entry that the GM knows of
         self.session: PromptSession[str] = PromptSession(
-            [("class:prompt", PROMPT)],
+            [("class:prompt", "rollbook> ")],
             history=_PrivateHistory(index.path_for(shell.desk.campaign).with_suffix(".history")),
             completer=_Completer(shell),
             bottom_toolbar=self._toolbar,
             key_bindings=_KEYS,
             reserve_space_for_menu=6,
             style=_STYLE,
-            output=create_output(always_prefer_tty=True),
         )
 
     def attend(self) -> None:
-        """Until `exit` or Ctrl-D."""
         shorthand.verbs()  # loads every game now, and not under the GM's first keystroke
         terminal.tell(f"{self.shell.name}: Tab completes, `help` lists commands, `exit` leaves.")
         while not self.shell.left:

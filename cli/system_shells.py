@@ -72,6 +72,8 @@ def answer(shell: str, line: str, end: str) -> Iterator[str]:
         yield from _for_bash(list(offers.words), line.removesuffix(end))
         return
     for word, help in offers.words.items():
+        if shell == "fish" and word.startswith("~"):
+            continue  # fish would leave the tilde unquoted
         spelt, joint = (re.sub(r"[\\:]", r"\\\g<0>", word), ":") if shell == "zsh" else (word, "\t")
         yield spelt + (joint + plain(help) if help else "")
 
@@ -99,6 +101,8 @@ def _for_bash(words: list[str], kept: str) -> Iterator[str]:
         rest = word[len(start) :]
         if quote:  # step outside it for anything that it would not protect
             rest = re.sub(r"""[$`\\!"']""", rf"{quote}\\\g<0>{quote}", rest)
+            if kept.endswith(quote) and rest.startswith(quote):
+                rest = quote + rest  # readline drops what looks like a second opening quote
         else:
             rest = re.sub(r"[^\w.,:=+/@%\x80-\U0010ffff-]", r"\\\g<0>", rest)
         finished = quote + " " * (not quote and not word.endswith("="))

@@ -22,9 +22,9 @@ def command(desk: Desk, as_json: bool) -> None:
     if as_json:
         terminal.write_json(shell.documents())
     elif terminal.has_keyboard():
-        from cli.prompt import Prompt
+        from cli.prompt import attend
 
-        Prompt(shell).attend()
+        attend(shell)
         return
     else:
         for line, where in shell.piped():

@@ -28,7 +28,7 @@ def test_other_lines_stay_as_typed(in_full, line):
     assert in_full(line) == line
 
 
-def test_the_character_says_which_game(in_full):
+def test_the_character_says_which_game(in_full, gm):
     assert in_full("mend Jaye sword") == "verses mend Jaye sword"
     assert in_full("test --target 2 ja SOC") == "verses test --target 2 ja SOC"
     gm.play("character add Rook --game sprawl\ncharacter add Ana --game 3d6")

@@ -58,3 +58,16 @@ def test_a_name_is_never_run_or_expanded(typed):
         for quote in ("", '"', "'"):
             assert typed(f"sheet {quote}{name[0]}\t") == ["sheet", name], quote
     assert not Path("ran").exists()
+
+
+def test_a_tilde_is_quoted_or_not_offered(typed, gm):
+    gm("give Zoë ~")
+    assert typed("take Zoë \t")[2:] in (["~"], [])
+
+
+def test_a_name_may_start_with_a_special_character(typed, gm):
+    for owner, item in [("Cy", "$HOME;touch ran;#"), ("Ed", "=ls")]:
+        gm("run -", f'character add {owner}\ngive {owner} "{item}"')
+        for quote in ("", '"', "'"):
+            assert typed(f"take {owner} {quote}\t") == ["take", owner, item], quote
+    assert not Path("ran").exists()
