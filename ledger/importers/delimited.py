@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ledger.errors import Refused
 from ledger.importers import headers
+from ledger.importers.haul import SIZE_LIMIT
 
 _SEPARATORS = ",;\t|"
 _END = "end"  # a row put after the last, which only an unclosed quote swallows
@@ -21,14 +22,9 @@ def from_text(text: str, path: Path, mapped: Mapping[str, str]) -> list[list[str
         header = headers.find(top, mapped)
         return len(header.columns) if header else 0, sum(map(len, top))
 
-    rows: list[list[str]] = []
-    try:
-        separator = max(_SEPARATORS, key=fit)
-        rows.extend(_split(f"{text}\n{_END}", separator))
-    except csv.Error as fault:
-        raise Refused(
-            f"Row {len(rows) + 1:,} of {path} cannot be read ({fault}). Look for a stray quote."
-        ) from None
+    csv.field_size_limit(SIZE_LIMIT)  # the only fault that the lenient reader finds
+    separator = max(_SEPARATORS, key=fit)
+    rows = list(_split(f"{text}\n{_END}", separator))
     if (last := rows.pop()) != [_END] and headers.find([*rows, last], mapped):
         raise Refused(
             f"A quote in row {len(rows) + 1:,} of {path} is never closed, or the file is cut short."

@@ -21,6 +21,7 @@ from ledger.importers.haul import (
     UNREADABLE,
     Haul,
     Roll,
+    as_list,
     as_text,
     from_epoch,
     json_or_none,
@@ -32,6 +33,7 @@ from ledger.importers.haul import (
 SOURCE = "Foundry VTT"
 Documents = dict[str, dict[str, Any]]  # by id
 
+_NO_DICE = {"options", "results", "parts", "data"}  # or only copies of them
 _INLINE = re.compile(r'data-roll="(%7B[^"]*)"')
 
 
@@ -174,14 +176,14 @@ def _roll(message: _Message, roll: dict[str, Any], key: str, users: dict[str, st
 
 
 def _dice(roll: object) -> Iterator[Shown]:
-    """Game systems nest terms in ways of their own, so this looks everywhere but in `options`."""
+    """Game systems nest terms in ways of their own, so this looks almost everywhere."""
     ahead = [(roll, True)]
     while ahead:
         term, kept = ahead.pop()
         if isinstance(term, list):
             ahead += [(part, kept) for part in reversed(term)]
         elif isinstance(term, dict):
-            results, rolls = _list(term, "results"), _list(term, "rolls")
+            results, rolls = as_list(term.get("results")), as_list(term.get("rolls"))
             if "faces" in term:
                 yield from _faces(term, results or rolls, kept)  # `rolls` before version 0.7
             elif rolls and len(rolls) == len(results):  # a pool, which keeps or drops whole rolls
@@ -190,9 +192,6 @@ def _dice(roll: object) -> Iterator[Shown]:
                 continue
             parts = [part for name, part in term.items() if name not in _NO_DICE]
             ahead.append((parts, kept))
-
-
-_NO_DICE = {"options", "results", "parts", "data"}
 
 
 def _faces(die: dict[str, Any], results: list[Any], kept: bool) -> Iterator[Shown]:
@@ -208,8 +207,3 @@ def _active(result: object) -> bool:
     if not isinstance(result, dict):
         return True
     return bool(result.get("active", not (result.get("discarded") or result.get("rerolled"))))
-
-
-def _list(term: dict[str, Any], name: str) -> list[Any]:
-    found = term.get(name)
-    return found if isinstance(found, list) else []

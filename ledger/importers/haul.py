@@ -94,6 +94,10 @@ def as_text(value: object) -> str:
     return "" if value is None else str(value)
 
 
+def as_list(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
 def json_or_none(text: str | bytes) -> Any:
     try:
         return json.loads(text)

@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborNode
 from ledger.dice.rolls import FATE
 from ledger.dice.tree import MOST_DICE
 from ledger.importers.dice import UNRECORDED, Shown, Term, terms, whole
-from ledger.importers.haul import as_text
+from ledger.importers.haul import as_list, as_text
 
 Group = list[tuple[str, bool]]  # what one term shows: each number, and whether it is kept
 
@@ -52,20 +52,16 @@ def from_data(result: dict[str, Any]) -> list[Shown]:
         if isinstance(term, list):
             ahead += [(part, kept) for part in reversed(term)]
         elif isinstance(term, dict):
-            results = [r for r in _list(term.get("results")) if isinstance(r, dict)]
+            results = [r for r in as_list(term.get("results")) if isinstance(r, dict)]
             if term.get("type") == "R":
                 group = [(as_text(r.get("v")), kept and not r.get("d")) for r in results]
                 dice += _faces(group, _term(term))
             else:  # `{1d8, 1d6}kh1` keeps or drops whole rolls
-                inner = _list(term.get("rolls"))
+                inner = as_list(term.get("rolls"))
                 marks = results if len(results) == len(inner) else [{}] * len(inner)
                 pairs = zip(inner, marks, strict=True)
                 ahead += reversed([(roll, kept and not mark.get("d")) for roll, mark in pairs])
     return dice
-
-
-def _list(value: object) -> list[Any]:
-    return value if isinstance(value, list) else []
 
 
 def _term(stored: dict[str, Any]) -> Term:

@@ -2,24 +2,21 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
-from functools import lru_cache
 from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
 from ledger.errors import Refused
-from ledger.importers import dates, headers
-from ledger.importers.dice import Shown, Term, is_face, spelled, terms, whole
+from ledger.importers import cells, dates, headers
+from ledger.importers.dice import terms, whole
 from ledger.importers.haul import FORMULA_LIMIT, NAMELESS, Haul, Roll, key_of, one_line
-from ledger.importers.own_columns import read_faces, unguarded
+from ledger.importers.own_columns import unguarded
 from ledger.names import NOTE_LIMIT, counted, fold, listed
 
 _NOT_SECRET = {"", "no", "n", "false", "0", "-", "public"}
-_NO_VALUE = {"", "-", "–", "—", "?", "unknown", "null", "none", "nan", "na", "n/a", "#n/a"}
-_SUMS = re.compile(r"(grand |sub ?)?totals?:?|sum:?|average:?|mean:?|count:?", re.IGNORECASE)
-_NATURAL = re.compile(r"nat(?:ural)?\.? ?([0-9]{1,7})", re.IGNORECASE)
+_SUMS = re.compile(r"(grand |sub ?)?totals?:?|sum:?|average:?", re.IGNORECASE)
 
 
 class Row(NamedTuple):
@@ -85,21 +82,21 @@ def _is_own(columns: Mapping[str, int]) -> bool:
     return {"entry", "status", "title"} <= columns.keys()
 
 
-def _rows(cells: list[list[str]], header: headers.Header, tab: str, haul: Haul) -> Iterator[Row]:
-    titles = cells[header.row]
-    width = len(titles)
+def _rows(lines: list[list[str]], header: headers.Header, tab: str, haul: Haul) -> Iterator[Row]:
+    titles = lines[header.row]
+    width = max(header.columns.values()) + 1
     pick = itemgetter(*(header.columns.get(field, width) for field in Row._fields[1:]))
     own = _is_own(header.columns)
     blank, session = [""] * (width + 1), ""
-    for number, line in enumerate(cells[header.row + 1 :], header.row + 2):
+    for number, line in enumerate(lines[header.row + 1 :], header.row + 2):
         if not (filled := [cell for cell in line if cell]):
             continue
         row = Row(f"row {number}{tab and f' of {tab}'}", *pick(line[:width] + blank))
         if line == titles:
             haul.skip("the header again", row.where)
-        elif len(filled) == 1 and not (row.total or row.faces):
+        elif not (own or _is_roll(row, len(filled))):
             haul.skip("no roll in the row", row.where)
-            session = row.session or session
+            session = cells.number(row.session) or session
         elif _SUMS.fullmatch(filled[0]) and not (row.label and row.character):
             haul.skip("a sum of other rows", row.where)
         elif row.status.lower() in ("voided", "void"):
@@ -109,6 +106,14 @@ def _rows(cells: list[list[str]], header: headers.Header, tab: str, haul: Haul) 
         else:
             session = row.session or session  # people write it once, at the top of its rows
             yield row if row.session == session else row._replace(session=session)
+
+
+def _is_roll(row: Row, filled: int) -> bool:
+    """A number makes one. Without any, it takes a name, label or formula, and something besides."""
+    if re.search(r"\d", row.total + row.faces):
+        return True
+    said = (row.character, row.label, row.formula)
+    return filled > 1 and any(cells.number(cell.strip("()[]")) for cell in said)
 
 
 class _Reading:
@@ -144,14 +149,22 @@ class _Reading:
         self.doubts.setdefault(what, []).append(row.where)
 
     def roll(self, row: Row) -> Roll:
-        speaker, label, total = one_line(row.character), one_line(row.label), _number(row.total)
+        speaker, label, total = (
+            one_line(row.character),
+            one_line(row.label),
+            cells.number(row.total),
+        )
         formula = one_line(row.formula, FORMULA_LIMIT)
-        dice, doubt = _dice(formula, row.faces, total, self.die, fold(row.label) in self.with_faces)
+        dice, doubt = cells.dice(
+            formula, row.faces, total, self.die, fold(row.label) in self.with_faces
+        )
         time, asides = self.when(row)
         if doubt:
             self.doubt(doubt, row)
-            asides.append(f"natural {_number(row.faces)}")
-        session = one_line(row.session).removesuffix(" 00:00:00")  # a name that became a date
+            asides.append(f"natural {cells.number(row.faces)}")
+        if total and whole(total) is None and not cells.NATURAL.fullmatch(total):
+            self.doubt("with a total that is no plain whole number, kept as text", row)
+        session = cells.session(row.session)
         return Roll(
             key=self.key(row, fold(speaker), fold(label), formula, total, fold(session), time),
             time=time,
@@ -183,7 +196,7 @@ class _Reading:
 
     def key(self, row: Row, *told: object) -> str:
         """By what the row says, and how many said the same before it. Notes may be edited."""
-        told += (*re.findall("[0-9]+", _number(row.faces)),)
+        told += (*re.findall("[0-9]+", cells.number(row.faces)),)
         if self.own and self.day:  # these stay the same when the roll is corrected
             told = (row.entry, self.day.timestamp())
         elif not (row.session or self.day):
@@ -203,57 +216,3 @@ def _stamp(row: Row) -> str:
 def _note(text: str) -> str:
     text = text.replace("\r\n", "\n").encode(errors="replace").decode()
     return text[:NOTE_LIMIT] if text.strip() else ""
-
-
-@lru_cache(maxsize=4096)
-def _number(cell: str) -> str:
-    """`17.0` and `1,200` as plain digits, `Unknown` as nothing, and any other text as it is."""
-    text = one_line(cell, FORMULA_LIMIT).replace("−", "-").lstrip("'")
-    if found := re.fullmatch(r"([+-]?[0-9]{1,15})([.,]00?)?", text):
-        return str(int(found[1]))
-    if re.fullmatch(r"-?[0-9]{1,3}([, '’][0-9]{3}){1,4}(\.00?)?", text):
-        return re.sub(r"[, '’]|\.0+", "", text)
-    return "" if text.lower() in _NO_VALUE else one_line(text)
-
-
-@lru_cache(maxsize=16384)
-def _dice(formula: str, cell: str, total: str, die: int | None, expected: bool) -> tuple[str, str]:
-    """The dice of a row, and what is wrong with its faces, if anything."""
-    if cell and (own := read_faces(cell)):
-        kept = set(range(len(own.faces))) - set(own.dropped)
-        pairs = enumerate(zip(own.sides, own.faces, strict=True))
-        return spelled((Shown(*pair, at in kept) for at, pair in pairs), own.unrecorded), ""
-    named = terms(formula)
-    needed = sum(term.number for term in named)
-    text = _number(cell) if re.fullmatch(r"[0-9]+[.,]00?", cell) else cell.replace("−", "-")
-    natural = _NATURAL.fullmatch(text if _number(cell) else total)
-    if natural and not _number(cell):
-        text = natural[1]
-    elif not _number(cell):
-        if not (re.fullmatch(r"1?d([0-9]+|%|F)", formula, re.IGNORECASE) and whole(total)):
-            return spelled([], needed or int(bool(cell) or expected)), ""
-        text = total  # of one bare die
-    text = natural[1] if natural else text
-    if not re.fullmatch(r"[-0-9 ,;+/|&()\[\]]*[0-9][ )\]]*", text):
-        return spelled([], needed or 1), "with faces that cannot be read, counted as unrecorded"
-    faces = re.findall(r"(\(?)\s*((?:(?<![0-9])-)?[0-9]{1,15})\s*(\)?)", text)
-    sizes = _sizes(named, len(faces), die)
-    dice = [
-        Shown(sides, int(face), not (opened and closed and len(faces) > 1))
-        for sides, (opened, face, closed) in zip(sizes, faces, strict=True)
-    ]
-    doubt = ""
-    if None in sizes:
-        doubt = "with faces but no die size, which `stats` cannot judge (--die d20 gives one)"
-    elif not all(is_face(sides, face) for sides, face, _ in dice):
-        doubt = "with a face that the die does not have, counted as unrecorded"
-    return spelled(dice, max(needed - len(dice), 0)), doubt
-
-
-def _sizes(named: Sequence[Term], count: int, die: int | None) -> list[int | None]:
-    if sum(term.number for term in named) == count:
-        return [term.sides for term in named for _ in range(term.number)]
-    sizes = {term.sides for term in named}
-    if len(sizes) == 1:  # it exploded, or only the kept die was noted
-        return [*sizes] * count
-    return [die if not named or (count == 1 and die in sizes) else None] * count

@@ -43,6 +43,8 @@ SAVED = {
     "BOM and CRLF": "\ufeff" + CLEAN.replace("\n", "\r\n"),
     "CR, and none at the end": CLEAN.strip().replace("\n", "\r"),
     "decimals": CLEAN.replace(",12,17", ",12.0,17.00"),
+    "other digits": CLEAN.replace(",12,17", ",１２,1.7E+01"),
+    "a row of units": CLEAN.replace("Note\n", "Note\n-,-,-,-,-,points,-\n"),
     "faces with commas": CLEAN.replace("3 4", '"[3, 4]"'),
     "a sum below": CLEAN + "Total,,,,,31,\n",
     "date written once": CLEAN.replace("2024-03-25,Bo", ",Bo"),
@@ -133,6 +135,12 @@ def test_a_transcribed_show(gm):
     assert (stats["rolls"], stats["unrecorded"], gm.json("stats")["unrecorded"]) == (2, 1, 2)
 
 
+def test_a_total_that_could_be_two_numbers_is_not_guessed(gm):
+    answer = imported(gm, "Session,Total\n1,2.500\n1.0,4\n")
+    assert answer["remarks"][1].endswith("kept as text: row 2.")
+    assert ([row[4] for row in rolls(gm)], answer["sessions"]) == ([None, 4], 1)
+
+
 def test_natural_rolls_without_a_die_are_kept_but_not_judged(gm):
     save("rolls.csv", "Name,Natural,Total\nAna,12,15\n")
     assert "--die d20" in gm("import rolls.csv")
@@ -154,6 +162,7 @@ def test_missing_faces_withhold_a_verdict(gm, missing, suspects):
         ("Die,Roll,Total\nd8,5,7", (None, "d8", [5], 7)),
         ("Formula,Dice,Total\n2d20kh1,(4) 17,17", (None, "2d20kh1", ["(4)", 17], 17)),
         ("Formula,Faces,Total\n1d20+1d4,15+2,17", (None, "1d20+1d4", [15, 2], 17)),
+        ('Formula,Faces,Total\n2d100,"12,100",112', (None, "2d100", [12, 100], 112)),
         ("Formula,Faces,Total\n1d6!,6 2,8", (None, "1d6!", [6, 2], 8)),
         ('Formula,Total\n1d10000+1,"1,200"', (None, "1d10000+1", [], 1200)),
     ],

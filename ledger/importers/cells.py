@@ -1,0 +1,88 @@
+"""Numbers and faces as people and spreadsheets spell them."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+
+from ledger.importers.dice import Shown, Term, is_face, spelled, terms, whole
+from ledger.importers.haul import as_text, one_line
+from ledger.importers.own_columns import read_faces
+
+NATURAL = re.compile(r"nat(?:ural)?\.? ?([0-9]{1,7})", re.IGNORECASE)
+
+_NO_VALUE = {"", "-", "—", "?", "unknown", "null", "none", "nan", "na", "n/a", "#n/a"}
+_BARE_DIE = re.compile(r"1?d([0-9]+|%|F)", re.IGNORECASE)
+_LIST = re.compile(r"[-0-9 ,;+/|&()\[\]]+")
+_FACE = re.compile(r"(\(?) ?((?:(?<![0-9])-)?[0-9]{1,15}) ?(\)?)")
+
+
+@lru_cache(maxsize=4096)
+def number(cell: str) -> str:
+    """`17.0` and `1,200` as plain digits, `Unknown` as nothing, and any other text as it is."""
+    text = _tidy(cell)
+    if re.fullmatch(r"-?[0-9]{1,3}([, '’][0-9]{3}){1,4}(\.00?)?|[0-9]{1,15},00?", text):
+        return re.sub(r"[.,]00?$|[, '’]", "", text)
+    if re.fullmatch(r"[+-]?[0-9]{1,15}(\.00?|(\.[0-9]+)?[eE][+-]?[0-9]{1,2})?", text):
+        return as_text(float(text))
+    return "" if text.lower() in _NO_VALUE else one_line(text)
+
+
+@lru_cache(maxsize=4096)
+def session(cell: str) -> str:
+    """A session's name, which the spreadsheet may have turned into a number or a date."""
+    numbered = whole(number(cell)) is not None
+    return number(cell) if numbered else one_line(cell).removesuffix(" 00:00:00")
+
+
+@lru_cache(maxsize=16384)
+def dice(formula: str, cell: str, total: str, die: int | None, expected: bool) -> tuple[str, str]:
+    """A row's dice, and what is wrong with its faces, if anything.
+
+    `die` is the size of a natural roll, and `expected` says whether the row should have one.
+    """
+    if cell and (own := read_faces(cell)):
+        dropped, pairs = set(own.dropped), enumerate(zip(own.sides, own.faces, strict=True))
+        return spelled((Shown(*pair, at not in dropped) for at, pair in pairs), own.unrecorded), ""
+    named = terms(formula)
+    needed = sum(term.number for term in named)
+    if not (text := _noted(formula, cell, total)):
+        return spelled([], needed or int(bool(cell) or expected)), ""
+    if not (faces := _LIST.fullmatch(text) and _FACE.findall(text)):
+        return spelled([], needed or 1), "with faces that cannot be read, counted as unrecorded"
+    sizes = _sizes(named, len(faces), die)
+    shown = [
+        Shown(sides, int(face), not (opened and closed and len(faces) > 1))
+        for sides, (opened, face, closed) in zip(sizes, faces, strict=True)
+    ]
+    doubt = ""
+    if None in sizes:
+        doubt = "with faces but no die size, which `stats` cannot judge (--die d20 gives one)"
+    elif not all(is_face(sides, face) for sides, face, _ in shown):
+        doubt = "with a face that the die does not have, counted as unrecorded"
+    return spelled(shown, max(needed - len(shown), 0)), doubt
+
+
+def _noted(formula: str, cell: str, total: str) -> str:
+    """The faces as text. Failing their own cell, `Nat20` tells one, as does a bare die's total."""
+    said = number(cell)
+    if natural := NATURAL.fullmatch(said or total):
+        return natural[1]
+    if not said:
+        return total if _BARE_DIE.fullmatch(formula) and whole(total) is not None else ""
+    several = sum(term.number for term in terms(formula)) > 1  # then 12,100 is two faces
+    return said if whole(said) is not None and not (several and "." not in cell) else _tidy(cell)
+
+
+def _sizes(named: Sequence[Term], count: int, die: int | None) -> list[int | None]:
+    if sum(term.number for term in named) == count:
+        return [term.sides for term in named for _ in range(term.number)]
+    sizes = {term.sides for term in named}
+    if len(sizes) == 1:  # it exploded, or only the kept die was noted
+        return [*sizes] * count
+    return [die if not named or (count == 1 and die in sizes) else None] * count
+
+
+def _tidy(cell: str) -> str:
+    text = " ".join(unicodedata.normalize("NFKC", cell).split())
+    return re.sub("[−–]", "-", text).lstrip("'")
