@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 from typing import Literal
@@ -13,6 +14,7 @@ Order = Literal["day-first", "month-first"]
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _DAY_ZERO = datetime(1899, 12, 30)  # of a spreadsheet's serial numbers
+_ISO = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}[ T]")
 _CLOCK = re.compile(
     r"(?:^|[ T,]+|(?<=[0-9]{4}):)(?:at )?([0-9]{1,2})(?::([0-9]{2})(?::([0-9]{2})(?:[.,][0-9]+)?)?"
     r"|(?= ?[ap]\.?m)) ?(?:([ap])\.?m\.?)? ?(Z|UTC|GMT)? ?([+-][0-9]{2}(?::?[0-9]{2})?)?$",
@@ -45,6 +47,10 @@ def order_of(cells: Iterable[str], where: str) -> Order:
 
 def moment(text: str, order: Order) -> datetime | None:
     """In the zone that the text names, if any. A date alone means its midnight."""
+    if _ISO.match(text):
+        with suppress(ValueError):
+            exact = datetime.fromisoformat(text).replace(microsecond=0)
+            return exact if exact.year in YEARS else None
     if re.fullmatch(r"[0-9]{10}([0-9]{3})?", text):
         return from_epoch(int(text.ljust(13, "0")))
     if re.fullmatch(r"[3-6][0-9]{4}([.,][0-9]+)?", text):

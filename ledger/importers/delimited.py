@@ -11,6 +11,7 @@ from ledger.importers import headers
 from ledger.importers.haul import SIZE_LIMIT
 
 _SEPARATORS = ",;\t|"
+_EMPTY: list[str] = []  # shared, because a spreadsheet may save a million empty rows
 _END = "end"  # a row put after the last, which only an unclosed quote swallows
 
 
@@ -37,7 +38,7 @@ def from_text(text: str, path: Path, mapped: Mapping[str, str]) -> list[list[str
 def _split(text: str, separator: str) -> Iterator[list[str]]:
     lines = io.StringIO(text, newline="")
     for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
-        yield [cell.strip() for cell in row]
+        yield [cell.strip() for cell in row] if any(row) else _EMPTY
 
 
 def _check_shape(rows: list[list[str]], top: int, text: str, separator: str, path: Path) -> None:

@@ -11,6 +11,7 @@ from ledger.names import fold, listed
 Rows = Sequence[Sequence[str]]
 
 SEARCHED = 50  # rows in which the header may stand
+_WIDEST = 1000  # columns
 
 # Each field's usual headers, the likeliest first.
 USUAL = {
@@ -64,7 +65,7 @@ def find(rows: Rows, mapped: Mapping[str, str]) -> Header | None:
     """The row near the top that names the most fields, one of which tells what was rolled."""
     best = None
     for at in range(min(len(rows), SEARCHED)):
-        columns = _columns(rows[at], rows[at + 1 : at + SEARCHED], mapped)
+        columns = _columns(rows[at][:_WIDEST], rows[at + 1 : at + SEARCHED], mapped)
         if {"total", "faces"} & columns.keys() and len(columns) > (
             len(best.columns) if best else 0
         ):
@@ -75,7 +76,7 @@ def find(rows: Rows, mapped: Mapping[str, str]) -> Header | None:
 def missing(rows: Rows, mapped: Mapping[str, str], where: object) -> Refused:
     """Why `find` found nothing."""
     widest = max(rows[:SEARCHED], key=lambda row: sum(map(bool, row)), default=[])
-    headers = [cell for cell in widest if cell]
+    headers = [cell for cell in widest[:_WIDEST] if cell]
     have = listed(f'"{cell[:40]}"' for cell in headers) or "empty"
     for field, header in mapped.items():
         if header and _plain(header) not in map(_plain, headers):

@@ -16,6 +16,7 @@ from ledger.importers.own_columns import unguarded
 from ledger.names import NOTE_LIMIT, counted, fold, listed
 
 _NOT_SECRET = {"", "no", "n", "false", "0", "-", "public"}
+_DIGITS = re.compile(r"\d+")
 _SUMS = re.compile(r"(grand |sub ?)?totals?:?|sum:?|average:?", re.IGNORECASE)
 
 
@@ -89,7 +90,7 @@ def _rows(lines: list[list[str]], header: headers.Header, tab: str, haul: Haul) 
     own = _is_own(header.columns)
     blank, session = [""] * (width + 1), ""
     for number, line in enumerate(lines[header.row + 1 :], header.row + 2):
-        if not (filled := [cell for cell in line if cell]):
+        if not (filled := line and [cell for cell in line if cell]):
             continue
         row = Row(f"row {number}{tab and f' of {tab}'}", *pick(line[:width] + blank))
         if line == titles:
@@ -110,7 +111,7 @@ def _rows(lines: list[list[str]], header: headers.Header, tab: str, haul: Haul) 
 
 def _is_roll(row: Row, filled: int) -> bool:
     """A number makes one. Without any, it takes a name, label or formula, and something besides."""
-    if re.search(r"\d", row.total + row.faces):
+    if _DIGITS.search(row.total + row.faces):
         return True
     said = (row.character, row.label, row.formula)
     return filled > 1 and any(cells.number(cell.strip("()[]")) for cell in said)
@@ -196,7 +197,7 @@ class _Reading:
 
     def key(self, row: Row, *told: object) -> str:
         """By what the row says, and how many said the same before it. Notes may be edited."""
-        told += (*re.findall("[0-9]+", cells.number(row.faces)),)
+        told += (*_DIGITS.findall(cells.number(row.faces)),)
         if self.own and self.day:  # these stay the same when the roll is corrected
             told = (row.entry, self.day.timestamp())
         elif not (row.session or self.day):
