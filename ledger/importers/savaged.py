@@ -15,7 +15,7 @@ class _Trait(Struct):
     value: str  # `mod` may disagree with it
 
 
-class _Edge(Struct):
+class _Named(Struct):
     name: str
 
 
@@ -23,7 +23,8 @@ class _Character(Struct, rename="camel"):
     name: str
     attributes: list[_Trait]
     skills: list[_Trait]
-    edges: list[_Edge] | None = None
+    edges: list[_Named] | None = None
+    hindrances: list[_Named] | None = None
     player_name: str | None = None
     wildcard: bool = True
     advances_count: int | None = None
@@ -48,20 +49,24 @@ def read(document: dict[str, Any], path: Path) -> Haul:
     traits = {one_line(trait.name).capitalize(): trait.value for trait in found.attributes}
     traits |= {one_line(trait.name): trait.value for trait in found.skills}
     traits.pop("(Unskilled)", None)
-    # A comma separates Edges, and "New Powers (Smite, Boost)" is one.
-    edges = [one_line(edge.name).replace(",", ";") for edge in found.edges or ()]
     values: dict[str, object] = {
         **{trait: value.replace(" ", "") for trait, value in traits.items()},
         "wildcard": "yes" if found.wildcard else "no",
-        "rank": found.rank_name,
         "advances": found.advances_count,
-        "edges": ",".join(edges),
+        "rank": found.rank_name,  # after the Advances, so that it prevails
+        "edges": _names(found.edges),
+        "hindrances": _names(found.hindrances),
         "max_bennies": found.bennies_max,
         "bennies": found.bennies,
-        "wounds": found.wounds,
-        "fatigue": found.fatigue,
+        "wounds": found.wounds or None,
+        "fatigue": found.fatigue or None,
     }
     typed = [f"{key}={value}" for key, value in values.items() if value not in (None, "")]
     sheet = Sheet(name, "sprawl", typed, one_line(found.player_name or ""))
-    remark = "The sheet has no place for Hindrances, powers or gear, so they are left out."
+    remark = "The sheet has no place for powers or gear, so they are left out."
     return Haul("savaged.us", sheet=sheet, remarks=[remark])
+
+
+def _names(listed: list[_Named] | None) -> str:
+    """A comma separates them, and "New Powers (Bolt, Fly)" is one."""
+    return ",".join(one_line(one.name).replace(",", ";") for one in listed or ())

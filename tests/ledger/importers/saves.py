@@ -248,5 +248,6 @@ def character(**changes):
         "wounds": 1,
         "attributes": traits(agility="d8", smarts="d10", spirit="d6", strength="d4", vigor="d6"),
         "skills": traits(**{"(Unskilled)": "d4-2", "Hacking": "d12+1", "Language (Elvish)": "d8"}),
+        "hindrances": [{"name": "Curious (major)"}],
         "edges": [{"name": "Fast Healer"}, {"name": "New Powers (Bolt, Fly)"}],
     } | changes
