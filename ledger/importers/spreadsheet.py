@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +16,8 @@ from ledger.importers.own_columns import unguarded
 from ledger.names import NOTE_LIMIT, counted, fold, listed
 
 _NOT_SECRET = {"", "no", "n", "false", "0", "-", "public"}
+_EXTRAS = {"note", "time", "secret"}  # sheets that differ only in these are alike
+_MIDNIGHT = datetime.min.time()
 _DIGITS = re.compile(r"\d+")
 _SUMS = re.compile(r"(grand |sub ?)?totals?:?|sum:?|average:?", re.IGNORECASE)
 
@@ -53,7 +55,7 @@ def read(
         raise headers.missing(next(filter(None, sheets.values()), []), mapped, path)
     best = max(found, key=lambda name: len(found[name].columns))
     columns, titles = found[best].columns, sheets[best][found[best].row]
-    chosen = [name for name, top in found.items() if top.columns.keys() == columns.keys()]
+    chosen = [name for name, top in found.items() if top.columns.keys() ^ columns <= _EXTRAS]
     pairs = (f"{field}={one_line(titles[at])}" for field, at in columns.items())
     haul.remarks.append(f"Columns: {', '.join(pairs)}.")
     if others := [f'"{name}"' for name, rows in sheets.items() if rows and name not in chosen]:
@@ -130,14 +132,13 @@ class _Reading:
         self.doubts: dict[str, list[str]] = {}
         self.seen: Counter[tuple[object, ...]] = Counter()
         self.day: datetime | None = None
+        self.latest: datetime | None = None  # the last time of day given under that date
         self.first = ""
 
     def run(self) -> None:
         self.haul.rolls += map(self.roll, self.rows)
         # Bare dates stand at noon, which is the same day in the players' time zones too.
-        timed = any(
-            roll.time and roll.time.time() != datetime.min.time() for roll in self.haul.rolls
-        )
+        timed = any(roll.time and roll.time.time() != _MIDNIGHT for roll in self.haul.rolls)
         for roll in self.haul.rolls:
             if roll.time:
                 roll.time = (roll.time if timed else roll.time.replace(hour=12)).astimezone(UTC)
@@ -150,15 +151,10 @@ class _Reading:
         self.doubts.setdefault(what, []).append(row.where)
 
     def roll(self, row: Row) -> Roll:
-        speaker, label, total = (
-            one_line(row.character),
-            one_line(row.label),
-            cells.number(row.total),
-        )
-        formula = one_line(row.formula, FORMULA_LIMIT)
-        dice, doubt = cells.dice(
-            formula, row.faces, total, self.die, fold(row.label) in self.with_faces
-        )
+        speaker, label = one_line(row.character), one_line(row.label)
+        formula, total = one_line(row.formula, FORMULA_LIMIT), cells.number(row.total)
+        expected = fold(row.label) in self.with_faces
+        dice, doubt = cells.dice(formula, row.faces, total, self.die, expected)
         time, asides = self.when(row)
         if doubt:
             self.doubt(doubt, row)
@@ -185,15 +181,20 @@ class _Reading:
         """A row without a date has that of the row above. A time without one is only told."""
         hour = dates.clock(row.time[:50]) if row.time and (row.date or self.day) else None
         if day := row.date and dates.moment(row.date[:80], self.order):
+            self.latest = self.latest if day == self.day else None
             self.day = day
         elif _stamp(row) and (both := dates.moment(_stamp(row), self.order)):
-            self.day = both
+            self.day, self.latest = both, None
             return both, []
         elif row.date:
             self.doubt("with a date that cannot be read, taken as the one above", row)
         if self.day and hour is not None:
-            return datetime.combine(self.day, hour), []
-        return self.day, [f"at {row.time}"] if row.time else []
+            time = datetime.combine(self.day, hour)
+            # An evening that runs past midnight usually keeps its date.
+            late = self.latest and (self.latest.hour >= 18 or self.latest.date() > time.date())
+            self.latest = time + timedelta(days=1) if late and hour.hour < 6 else time
+            return self.latest, []
+        return self.latest or self.day, [f"at {row.time}"] if row.time else []
 
     def key(self, row: Row, *told: object) -> str:
         """By what the row says, and how many said the same before it. Notes may be edited."""

@@ -76,7 +76,8 @@ def test_a_workbook_is_known_by_its_content(gm, kind):
 def test_a_tab_for_each_session_and_one_of_sums(gm):
     tab = [["Character", "Skill", "Total"], ["Ana", "Swim", 9]]
     sums = [["Character", "Total"], ["Ana", 18]]
-    answer = gm(f"import {saves.xlsx('book.xlsx', {'Sums': sums, 'Ferry': tab, 'Tower': tab})}")
+    noted = [[*row, "Notes"] for row in tab]
+    answer = gm(f"import {saves.xlsx('book.xlsx', {'Sums': sums, 'Ferry': tab, 'Tower': noted})}")
     assert 'left out: "Sums"' in answer
     assert [session["title"] for session in gm.json("session list")] == ["Ferry", "Tower"]
 
@@ -110,6 +111,14 @@ def test_another_encoding_is_named_and_never_guessed(gm, encoding):
 def test_times(gm, cells, expected):
     imported(gm, f"Date,Time,Total\n{cells},7\n")
     assert times(gm) == [expected]
+
+
+def test_an_evening_past_midnight_stays_one_session(gm):
+    hours = ["23:50", "", "0:10", "0:20"]
+    text = "".join(f"2024-03-25,{hour},{total}\n" for total, hour in enumerate(hours))
+    assert imported(gm, f"Date,Time,Total\n{text}")["sessions"] == 1
+    assert [row[4] for row in rolls(gm)] == [0, 1, 2, 3]
+    assert times(gm)[-1] == datetime(2024, 3, 26, 0, 20).astimezone()
 
 
 def test_a_transcribed_show(gm):
