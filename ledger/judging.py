@@ -172,6 +172,10 @@ class Table:
         """Whether the GM has typed something for that group, or the record holds it."""
         return self._dice.has(self._group(group))
 
+    def typed(self, group: str | Character) -> bool:
+        """As `given`, leaving the record aside: whether it was typed just now."""
+        return self._dice.names(self._group(group))
+
     # What happened.
 
     def say(self, headline: str) -> None:

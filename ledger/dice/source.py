@@ -138,10 +138,13 @@ class Dice:
         record = earlier.popleft() if earlier else None
         return Hand(self, group, formula, record=record, typed=self.added.claim(group, bare=True))
 
+    def names(self, group: Group) -> bool:
+        """Whether the GM has typed something under this group's name."""
+        return self.faces.names(group) or self.results.names(group)
+
     def has(self, group: Group) -> bool:
         """Whether the GM named this group, or the record holds it."""
-        named = self.faces.names(group) or self.results.names(group)
-        return named or bool(self.recorded.get(group.key))
+        return self.names(group) or bool(self.recorded.get(group.key))
 
     def finish(self) -> list[Throw]:
         """Refuse what was typed and not used. Returns recorded dice that nothing needed."""

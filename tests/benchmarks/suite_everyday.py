@@ -7,7 +7,11 @@ def everyday(size):
     """Each command with its target. The undo takes back the action before it."""
     return {
         "roll": ("roll 2d6+1 --by Dan", 1.4),
-        "a game action": ("verses test Jaye Swords --target 2", 1.4),
+        "verses test": ("verses test Jaye Swords --target 2", 1.4),
+        "sprawl test": ("sprawl test Rook Hacking --overrule bench", 1.4),
+        "3d6 feat": ("3d6 feat Ana lock --overrule bench", 1.4),
+        "trident strike": ("trident strike Ila Bram --overrule bench", 1.4),
+        "saga test": ("saga test Oren --stat Str --tn 9 --overrule bench", 1.4),
         "undo": ("undo", 1.4),
         "sheet": ("sheet Jaye", 1.4),
         "sheet --at": (f"sheet Jaye --at {size * 2 // 3}", 1.4),
