@@ -1,6 +1,7 @@
 """The target number against a character: a score, plus a defence die that lasts the round."""
 
 from ledger.dice.rolls import DiceRolled, Throw
+from ledger.errors import Refused
 from ledger.games.saga.events import DefenceDieSet
 from ledger.games.saga.outcomes import kept
 from ledger.games.saga.sheet import SagaSheet
@@ -18,6 +19,11 @@ def defend(table: Table, someone: Character, score: str) -> Opposition:
     boon = score == "Defense" and bool(sheet.held("hidden"))
     earlier = known.die
     if settled := known.with_boon if boon else earlier:
+        if table.typed(someone):
+            raise Refused(
+                f"{someone.name}'s defence die is thrown once a round, and stands at {settled}. "
+                "Leave it out, or correct the entry that threw it."
+            )
         return Opposition.fixed(base + settled)
 
     def throw(which: str, highest: int = 10) -> Throw:

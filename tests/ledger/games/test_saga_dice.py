@@ -129,6 +129,7 @@ class TestTheDefenceDie:
         gm(f"saga {ATTACK} --faces 5 --faces Bandit=7")
         again = gm.json("saga taunt Tam Bandit --faces 5")
         assert (faces(again), again["rolls"][0]["target"]) == ([5], 11)
+        assert "stands at 7" in gm.refused(f"saga {ATTACK} --faces 5 --faces Bandit=2")
         assert "defence die 7" in standing(gm, "status", 1)
         gm.play(NEW_ROUND)
         assert roll(gm, f"{ATTACK} --faces 5 --faces Bandit=2")["target"] == 8
