@@ -67,7 +67,7 @@ def _details(entry: Entry) -> list[tuple[str, str]]:
         target = "" if roll.target is None else f" against {roll.target}"
         outcome = roll.outcome or {True: "passed", False: "failed", None: ""}[roll.passed]
         total = "unknown" if roll.total is None else roll.total
-        told = f"{_roller(roll, entry.names)}: {roll.formula} gives {total}{target}"
+        told = f"{_roller(roll, entry.names)}: {roll.formula or 'the roll'} gives {total}{target}"
         rows += [("Roll", f"{told}, {outcome}" if outcome else told), ("  from", make_up(roll))]
         rows += [("  dice", _thrown(throw, entry.names)) for throw in roll.throws]
         rows += [("  odds", odds_told(roll, thrown=True))]

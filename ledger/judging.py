@@ -41,7 +41,7 @@ class Table:
         self.state = state
         self.number = number
         self.secret = secret
-        self.reacting = True  # False for play that happened elsewhere, which no game answers
+        self.reacting = True  # False where no game is to answer: an import, or a secret name
         self.events: list[Event] = []
         self.foreseen: list[DiceRolled] = []
         self._dice = dice

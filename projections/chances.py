@@ -36,7 +36,7 @@ def odds_told(roll: DiceRolled, *, thrown: bool) -> str:
     if not roll.odds:
         return ""
     if not (odds := odds_of(roll.odds)):
-        return "unavailable: the roll is too large to work out"
+        return "unavailable for this roll"
     told = [] if odds.chance is None else [f"{percent(odds.chance)} to succeed"]
     told += [f"{name} {percent(chance)}" for name, chance in odds.outcomes.items()]
     if thrown and roll.total is not None and (rare := rarity(roll.odds, roll.total)):

@@ -1,5 +1,6 @@
 """Writes `docs/commands.md` from the commands themselves. Run it with `make docs`."""
 
+import inspect
 from pathlib import Path
 
 import click
@@ -41,7 +42,7 @@ def section(words, command):
         "",
         f"`{usage}`",
         "",
-        click.formatting.wrap_text(command.help, 100, preserve_paragraphs=True),
+        click.formatting.wrap_text(inspect.cleandoc(command.help), 100, preserve_paragraphs=True),
         "",
     )
     if rows:

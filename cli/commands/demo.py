@@ -27,8 +27,9 @@ def command(desk: Desk, as_json: bool) -> None:
     location = desk.location
     if not location or Path(location).exists():  # never play into a campaign that is there
         location = str(folder / f"demo{ENDING}")
-    folder.mkdir()
+        folder.mkdir()
     Campaign.create(location, "The Salt Road").close()
+    folder.mkdir(exist_ok=True)
     with contextlib.closing(Desk(location)) as demo:
         with contextlib.redirect_stdout(io.StringIO()) if as_json else contextlib.nullcontext():
             for chapter in sorted(files("cli").joinpath("demo").iterdir(), key=str):

@@ -37,6 +37,7 @@ class Roll(Struct, kw_only=True, gc=False):
     aside: str = ""  # what the source says that has no other place: "at 00:35:40"
     note: str = ""
     secret: bool = False
+    entry: int = 0  # its number in the campaign that exported it, if Rollbook did
 
 
 class Sheet(Struct):

@@ -10,6 +10,7 @@ from ledger.campaign import Campaign, Order
 from ledger.errors import Refused
 from ledger.importers.commands import ImportedEnd, ImportedRoll, ImportedStart
 from ledger.importers.haul import Haul, Roll, Sheet, key_of, one_line
+from ledger.importers.own_columns import faces_cell
 from ledger.names import fold
 from ledger.progress import Progress, silently
 from ledger.table.characters import AddCharacter
@@ -48,6 +49,7 @@ def record(
         if haul.sheet:
             return _add_character(campaign, haul.sheet, dry_run)
         known = campaign.standing([roll.key for roll in haul.rolls])
+        known |= _exported_from_here(campaign, haul.rolls)
         sittings = list(_new(_sittings(haul), known))
         rolls = [roll for sitting in sittings for roll in sitting.rolls]
         if into_session:
@@ -77,6 +79,21 @@ def record(
         return outcome
 
     return campaign.atomically(work)
+
+
+def _exported_from_here(campaign: Campaign, rolls: list[Roll]) -> set[str]:
+    """The keys of the rows that tell this campaign's own entries, which it holds already."""
+    now, found = campaign.timeline(), set()
+    for roll in rolls:
+        if 0 < roll.entry <= now.head and not now.taken_back_by(roll.entry):
+            versions = {roll.entry, now.version(roll.entry) or roll.entry}
+            if any(
+                entry.time == roll.time and faces_cell(ours.throws) == roll.dice
+                for entry in map(campaign.entry, versions)
+                for ours in entry.rolls
+            ):
+                found.add(roll.key)
+    return found
 
 
 def _sittings(haul: Haul) -> list[_Sitting]:

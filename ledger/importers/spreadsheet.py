@@ -175,6 +175,7 @@ class _Reading:
             aside=one_line(", ".join(asides)) if asides else "",
             note=_note(row.note) if row.note else "",
             secret=row.secret.lower() not in _NOT_SECRET,
+            entry=(whole(row.entry) or 0) if self.own else 0,
         )
 
     def when(self, row: Row) -> tuple[datetime | None, list[str]]:

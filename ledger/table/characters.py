@@ -84,6 +84,8 @@ class RenameCharacter(Command):
     def decide(self, table: Table) -> None:
         someone = _behind_the_screen(table, self.old)
         _must_be_free(table, self.new, someone)
+        # Boards and other sheets keep the name that players know an NPC by.
+        table.reacting = not someone.npc
         line = f"{someone.name} is now called {self.new}."
         _announce(table, someone, events.CharacterRenamed(someone.id, self.new), line)
 

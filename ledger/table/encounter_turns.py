@@ -57,7 +57,5 @@ def unseat_the_retired(table: "Table", retired: CharacterRetired) -> None:
 
 
 def rename_the_seat(table: "Table", renamed: CharacterRenamed) -> None:
-    if old := table.state.board(Encounter).names.get(renamed.who):
-        line = f"{old} is now called {renamed.name}."
-        told = table.state.characters[renamed.who].npc  # players hear of their own anyway
-        table.emit(CombatantRenamed(renamed.who, renamed.name), line if told else "")
+    if renamed.who in table.state.board(Encounter).names:
+        table.emit(CombatantRenamed(renamed.who, renamed.name))

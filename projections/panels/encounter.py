@@ -39,8 +39,9 @@ def show(state: State) -> Panel:
 
 
 def _combatant(state: State, encounter: Encounter, id: str) -> dict[str, Any]:
-    name = encounter.names[id]
-    sheets = state.characters[id].sheets.values() if id in state.characters else ()
+    someone = state.characters.get(id)
+    name = someone.name if someone else encounter.names[id]
+    sheets = someone.sheets.values() if someone else ()
     standings = [sheet.standing(encounter.this_round, encounter.this_turn) for sheet in sheets]
     told = {
         field: [text for standing in standings for text in getattr(standing, field)]

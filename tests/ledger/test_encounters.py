@@ -61,9 +61,11 @@ def test_it_ends_when_the_last_one_leaves(gm):
     assert not gm.json("encounter show")["running"]
 
 
-def test_the_order_follows_a_new_name(gm):
+def test_the_order_follows_a_new_name_but_keeps_an_npcs_secret(gm):
     gm.play("encounter start Ghoul Ila\ncharacter rename Ghoul Sexton\ncharacter rename Ila Isla")
-    assert now(gm) == now(gm, "--players") == (1, "Sexton", ["Sexton", "Isla"])
+    assert now(gm, "--players") == (1, "Ghoul", ["Ghoul", "Isla"])
+    assert "Sexton" in gm("encounter show")
+    assert "Sexton" not in gm("encounter show --players") + gm("log --players --json")
 
 
 @pytest.mark.parametrize("line", ["next", "end", "join Ila", "leave Ila"])

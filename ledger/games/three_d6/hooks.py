@@ -24,8 +24,6 @@ def retired(table: "Table", event: CharacterRetired) -> None:
 
 
 def renamed(table: "Table", event: CharacterRenamed) -> None:
-    """An NPC's new name is the GM's secret, so the board keeps the one that players know."""
-    if not table.state.characters[event.who].npc:
-        for chase in table.state.board(Chases).chases.values():
-            if chase.runner(event.who):
-                table.emit(RunnerRenamed(chase.id, event.who, event.name))
+    for chase in table.state.board(Chases).chases.values():
+        if chase.runner(event.who):
+            table.emit(RunnerRenamed(chase.id, event.who, event.name))

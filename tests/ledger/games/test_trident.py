@@ -279,6 +279,7 @@ def test_the_same_weakness_of_two_foes_is_told_apart(gm):
 
 def test_knowledge_follows_a_new_name(gm):
     gm.play("""
+        character set Ghoul npc=no
         trident observe Bram Ghoul --faces 20 --weakness fire
         trident observe Bram Ghoul --faces 1
         character rename Ghoul Sexton
