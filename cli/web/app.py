@@ -43,7 +43,13 @@ class App(Flask):
             return draw()
         if not self.site.has_campaign():
             return table.welcome()
-        return self.gallery.serve(lambda: self.make_response(draw())) if visit.players else draw()
+        if visit.players:
+            return self.gallery.serve(lambda: self.make_response(draw()))
+        self.site.gm_served.clear()
+        try:
+            return draw()
+        finally:
+            self.site.gm_served.set()
 
     def head(self) -> ResponseReturnValue:
         """What every open page polls."""

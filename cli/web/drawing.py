@@ -8,6 +8,7 @@ from typing import Any
 from flask import request, url_for
 from markupsafe import Markup
 
+from cli.web.site import visit
 from ledger.clock import when
 from ledger.dice.rolls import die_name
 from ledger.names import counted
@@ -38,8 +39,9 @@ def within(
     """
     start = max(request.args.get(page, 0, int), 0) if page else 0
     drawn: list[str] = []
-    room = kilobytes * 1000
+    room, give_way = kilobytes * 1000, visit.give_way
     for item in items[start:]:
+        give_way()
         html = caller(item)
         if (room := room - len(html.encode())) < 0 and drawn:
             break

@@ -33,6 +33,7 @@ class Gallery:
             raise ServiceUnavailable("Too many pages are being drawn. Try again.", retry_after=1)
         try:
             with self._turns[request.endpoint]:
+                visit.give_way()
                 return self._kept() or self._keep(draw())
         finally:
             self._seats.release()

@@ -2,6 +2,7 @@
 
 import logging
 import socket
+import sys
 from ipaddress import IPv4Address
 
 import ifaddr
@@ -41,6 +42,9 @@ class Server:
 
     def run(self) -> None:
         """Until Ctrl-C."""
+        # A request lets go of the interpreter at every query. Beside a long export, it would
+        # wait the default 5 ms to get it back each time.
+        sys.setswitchinterval(0.0005)
         self._waitress.run()
 
     def _link(self, host: str, token: str) -> str:

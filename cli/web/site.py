@@ -1,6 +1,7 @@
 """What all requests share, and what each one holds."""
 
 import threading
+import time
 from collections import deque
 from collections.abc import Callable
 from functools import cached_property
@@ -16,6 +17,8 @@ from projections.records import Reader
 
 T = TypeVar("T")
 
+_PATIENCE = 0.2  # seconds for which a player gives way to the GM
+
 
 class Site:
     """One campaign, or a folder that has none yet."""
@@ -24,8 +27,10 @@ class Site:
         self.location = location
         self.players_links: list[str] = []
         self.creating = threading.Lock()
+        self.gm_served = threading.Event()  # cleared while the GM waits for a page
+        self.gm_served.set()
         self._idle: deque[Campaign] = deque()
-        self._remembered: dict[str, tuple[int, Any]] = {}
+        self._remembered: dict[str, tuple[object, Any]] = {}
 
     def has_campaign(self) -> bool:
         """One may appear at any moment, from the page or from a terminal."""
@@ -46,11 +51,11 @@ class Site:
     def take_back(self, campaign: Campaign) -> None:
         self._idle.append(campaign)
 
-    def remember(self, what: str, head: int, work: Callable[[], T]) -> T:
-        """The record up to an entry never changes, so neither does what follows from it."""
+    def remember(self, what: str, given: object, work: Callable[[], T]) -> T:
+        """The last result of that work, unless what it depends on has changed."""
         known = self._remembered.get(what)
-        if not known or known[0] != head:
-            known = self._remembered[what] = head, work()
+        if not known or known[0] != given:
+            known = self._remembered[what] = given, work()
         return cast(T, known[1])
 
     def close(self) -> None:
@@ -63,6 +68,12 @@ class Visit:
 
     def __init__(self, site: Site, *, players: bool) -> None:
         self.site, self.players = site, players
+        self._patient_until = time.monotonic() + _PATIENCE
+
+    def give_way(self) -> None:
+        """Threads share one interpreter, so a player's page pauses while the GM's is drawn."""
+        if self.players and not self.site.gm_served.is_set():
+            self.site.gm_served.wait(self._patient_until - time.monotonic())
 
     @cached_property
     def campaign(self) -> Campaign:

@@ -72,4 +72,7 @@ def _marks() -> list[tuple[int, int]]:
             for session in range(step, count + 1, step)
         ]
 
-    return visit.site.remember("marks", visit.head, find)
+    # Play only adds sessions. It takes an amendment, or going back, to move one.
+    remember, head = visit.site.remember, visit.head
+    moves = remember("moves", head, lambda: len(timeline.store.marks(0, head)))
+    return remember("marks", (count, moves), find)
