@@ -49,11 +49,11 @@ class Form(Struct):
         folded = ("result", "note", "overrule", *(f"f-{name}" for name in self.rare))
         return self.at_fault in folded or any(self.typed.get(name) for name in folded)
 
-    def later_groups(self, preview: dict[str, Any] | None) -> list[str]:
-        """The groups of dice after the first, each of which gets a field for its faces."""
+    def groups(self, preview: dict[str, Any] | None) -> list[str]:
+        """Each gets a field for its faces; the first, the one that is always there."""
         foreseen = [group for pool in (preview or {}).get("pools", ()) for group in pool["groups"]]
         filled = [group for group, text in forms.prefixed(self.typed, "faces-").items() if text]
-        return list(dict.fromkeys([*list(dict.fromkeys(foreseen))[1:_SUGGESTED], *filled]))
+        return list(dict.fromkeys([*(foreseen[:_SUGGESTED] or ["the first group"]), *filled]))
 
     def text(self, blank: Blank) -> str:
         return self.typed.get(f"f-{blank.name}", "")

@@ -3,6 +3,8 @@
 The page carries the amendment's words and the answers so far; the server keeps nothing.
 """
 
+from typing import NamedTuple
+
 import msgspec
 from flask import Blueprint, abort, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
@@ -11,14 +13,17 @@ from cli import lines
 from cli.amending import Amend, answered
 from cli.web import forms, table
 from cli.web.site import visit
-from ledger import Refused, catalog
-from ledger.command import blanks
+from ledger import Refused
 from ledger.plan import Conflict, Plan
 from projections.plans import shifts_told
 
 pages = Blueprint("amendments", __name__)
 
-Answer = tuple[int, str, str]  # the entry; drop, keep or fix; and the change of a fix
+
+class Answer(NamedTuple):
+    number: int  # 0 for every conflict that is left
+    how: str  # drop, keep or fix
+    changes: list[str]  # of a fix: one, or each value of a repeatable option
 
 
 def draw(words: list[str], answers: list[Answer] | None = None, refusal: str = "") -> str:
@@ -47,7 +52,7 @@ def settle() -> ResponseReturnValue:
     try:
         if forms.typed("write"):
             return _write(words, answers)
-        return draw(words, answers[:-1] if forms.typed("back") else answers + _new_answers())
+        return draw(words, answers[:-1] if forms.typed("back") else [*answers, _new_answer()])
     except Refused as refusal:
         try:
             return draw(words, answers, str(refusal)), table.REFUSED
@@ -60,8 +65,12 @@ def _plan(words: list[str], answers: list[Answer]) -> Plan:
     if not isinstance(step, Amend):
         abort(400)
     amendment = step.amendment
-    for answer in answers:
-        amendment = answered(amendment, *answer)
+    for chosen, how, changes in answers:
+        meant = [chosen] if chosen else [c.number for c in visit.campaign.plan(amendment).conflicts]
+        for number in meant:
+            amendment = answered(amendment, number, how, "".join(changes[:1]))
+        fixes = [*amendment.fix, *(f"{chosen}:{change}" for change in changes[1:])]
+        amendment = msgspec.structs.replace(amendment, fix=fixes)
     return visit.campaign.plan(amendment)
 
 
@@ -70,12 +79,17 @@ def _write(words: list[str], answers: list[Answer]) -> ResponseReturnValue:
     return redirect(url_for("entry.show", number=written.target), 303)
 
 
-def _new_answers() -> list[Answer]:
+def _new_answer() -> Answer:
     how, _, number = forms.typed("answer").partition(" ")
     if how not in ("drop", "keep", "fix") or not (number.isdecimal() and len(number) < 19):
         abort(400)
-    option, value = (forms.typed(f"{part}-{number}") for part in ("option", "value"))
-    return [(int(number), how, f"{option}{value.strip()}" if how == "fix" else "")]
+    if how != "fix":
+        return Answer(int(number), how, [])
+    option, text = (forms.typed(f"{part}-{number}").strip() for part in ("option", "value"))
+    known = forms.blanks_of(visit.campaign.entry(int(number)))
+    blank = next((blank for blank in known if option == f"{blank.name}="), None)
+    values = forms.values_of(blank, text) if blank else [text]
+    return Answer(int(number), how, [option + value for value in values or [""]])
 
 
 def _fixable(conflict: Conflict) -> dict[str, str]:
@@ -85,7 +99,6 @@ def _fixable(conflict: Conflict) -> dict[str, str]:
         start = conflict.fix.removesuffix("FACES")
         option, _, group = start.removesuffix("=").partition("=")
         found[start] = f"{'more faces' if option == 'add-faces' else 'faces'} for {group}"
-    if model := catalog.find_command(conflict.entry.kind):
-        found |= {f"{blank.name}=": blank.name for blank in blanks(model)}
-        found |= {"faces=": "faces", "result=": "called result"} if model.rolls else {}
+    found |= {f"{blank.name}=": blank.name for blank in forms.blanks_of(conflict.entry)}
+    found |= {"faces=": "faces", "result=": "called result"} if conflict.entry.rolls else {}
     return found

@@ -14,7 +14,7 @@ from cli.web import actions, amendments, audit, bar, characters, drawing, entry,
 from cli.web.gallery import Gallery
 from cli.web.gate import HEADERS, PLAYERS
 from cli.web.site import Site, Visit, visit
-from ledger import Refused
+from ledger import Refused, catalog
 from ledger.errors import Damaged
 
 LARGEST_FORM = 4_000_000  # bytes: a line of the greatest length, percent-encoded
@@ -31,6 +31,9 @@ class App(Flask):
         self.jinja_env.filters.update(cut=drawing.cut)
         for module in (table, bar, actions, entry, amendments, timeline, characters, audit):
             self.register_blueprint(module.pages)
+        for word in catalog.topics():  # now, so that no two threads race to build a model
+            for model in catalog.commands(word).values():
+                model.model_rebuild()
         self.add_url_rule("/head", "head", self.head)
         self.after_request(_harden)
         self.teardown_request(lambda _: g.visit.end() if "visit" in g else None)
@@ -77,6 +80,6 @@ def _explain(error: Exception) -> ResponseReturnValue:
                 traceback.print_exception(error)
             told = f"Rollbook met a fault of its own: {error!r}. Check the log before trying again."
         terminal.tell(told)
-        if visit.players:  # the details may quote anything
+        if request.environ[PLAYERS]:  # the details may quote anything
             told = "This page cannot be drawn. The GM's terminal says why."
     return render_template("error.html", told=told), status

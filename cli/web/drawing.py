@@ -17,6 +17,7 @@ from projections.changes import told
 from projections.records import VERBS, group_name
 
 _GAUGE = re.compile(r"(?<![\d-])(\d{1,9}) ?/ ?([1-9]\d{0,8})\b")
+_TRACK = re.compile("([·\u2500-\u25ff]{3,})")
 
 
 def cut(text: object, most: int = 200) -> str:
@@ -69,9 +70,11 @@ def gauge(text: str) -> tuple[str, str] | None:
     return (found[1], found[2]) if found else None
 
 
-def is_drawn(text: str) -> bool:
-    """Whether it holds a track or a clock, made of lines and shapes that must keep their places."""
-    return bool(re.search("[\u2500-\u25ff]", text))
+def with_tracks(text: str) -> Markup:
+    """The text, with each drawn track or clock set apart so that its places line up."""
+    parts = _TRACK.split(text)
+    track = Markup('<span class="track">{}</span>')
+    return Markup("").join(track.format(part) if at % 2 else part for at, part in enumerate(parts))
 
 
 def picture(svg: str) -> str:
@@ -80,7 +83,7 @@ def picture(svg: str) -> str:
 
 
 _FUNCTIONS = (
-    *(within, here, gauge, is_drawn, picture, counted, die_name, group_name),
+    *(within, here, gauge, with_tracks, picture, counted, die_name, group_name),
     *(make_up, odds_told, percent, told, when),
 )
 HELPERS: dict[str, Any] = {function.__name__: function for function in _FUNCTIONS}

@@ -1,18 +1,13 @@
 """One entry in full, and the ways to dispute it."""
 
-import msgspec
 from flask import Blueprint, Response, render_template
 from flask.typing import ResponseReturnValue
 
 from cli import lines, shorthand
 from cli.web import amendments, forms, table
 from cli.web.site import visit
-from ledger import Refused, catalog
-from ledger.command import Blank, blanks
-from ledger.dice.rolls import DiceRolled
+from ledger import Refused
 from ledger.entry import Entry
-from ledger.events import Event
-from projections.changes import told
 from projections.records import Record, group_name
 
 pages = Blueprint("entry", __name__)
@@ -54,25 +49,14 @@ def _draw(number: int, how: str = "", refusal: str = "") -> str:
     return render_template(
         "entry.html",
         record=record,
-        blanks=[] if visit.players else _blanks(entry),
+        blanks=forms.blanks_of(entry),
         following=max(record.number, entry.ends_at if entry.revisions else 0) + 1,
         recorded=recorded,
         groups=[name for name in recorded if name.startswith(("faces-", "result-"))],
         typed=forms.all_typed(),
-        particulars=_particulars,
         tried=how,
         refusal=refusal,
     )
-
-
-def _particulars(event: Event, names: dict[str, str]) -> str:
-    """Of an event that has no words of its own."""
-    if isinstance(event, DiceRolled):
-        return event.formula
-    fields = msgspec.to_builtins(event)
-    del fields["type"]
-    who = names.get(fields.pop("who", ""))
-    return ": ".join(filter(None, [who, fields and told(fields)]))
 
 
 def _words(record: Record, how: str) -> list[str]:
@@ -93,14 +77,9 @@ def _words(record: Record, how: str) -> list[str]:
     return [how, number, *why, *(f"--set={change}" for change in changes)]
 
 
-def _blanks(entry: Entry) -> list[Blank]:
-    model = catalog.find_command(entry.kind) if entry.is_play else None
-    return blanks(model) if model and model.typed else []
-
-
 def _recorded(entry: Entry) -> dict[str, str]:
     """What each field of the form that corrects it starts with."""
-    found = {f"f-{name}": text for name, text in forms.shown(_blanks(entry), entry.command)}
+    found = {f"f-{name}": text for name, text in forms.shown(forms.blanks_of(entry), entry.command)}
     for throw in (throw for roll in entry.rolls for throw in roll.throws):
         if numbers := [throw.total] if throw.called else throw.faces:
             name = f"{'result' if throw.called else 'faces'}-{group_name(throw, entry.names)}"
@@ -121,7 +100,7 @@ def _changes(entry: Entry) -> list[str]:
         if sent.get(name, text).strip() != text.strip()
     }
     changes = [f"{name}={differing[name]}" for name in ("note", "overrule") if name in differing]
-    for blank in _blanks(entry):
+    for blank in forms.blanks_of(entry):
         if (text := differing.get(f"f-{blank.name}")) is not None:
             changes += [f"{blank.name}={value}" for value in forms.values_of(blank, text) or [""]]
     for option in ("faces", "result"):

@@ -10,8 +10,8 @@ from cli import lines
 from cli.actions import Action
 from cli.completing import quoted
 from cli.web.site import visit
-from ledger import Refused
-from ledger.command import Blank
+from ledger import Refused, catalog
+from ledger.command import Blank, blanks
 from ledger.entry import Entry
 
 
@@ -45,8 +45,14 @@ def prefixed(fields: Mapping[str, str], prefix: str) -> dict[str, str]:
     return {k.removeprefix(prefix): text for k, text in fields.items() if k.startswith(prefix)}
 
 
+def blanks_of(entry: Entry) -> list[Blank]:
+    """The fields of the command that it records, if a GM can type that command."""
+    model = catalog.find_command(entry.kind) if entry.is_play else None
+    return blanks(model) if model and model.typed else []
+
+
 def values_of(blank: Blank, text: str) -> list[str]:
-    """None if the field was left empty."""
+    """What a field holds: nothing, one value, or several."""
     if not text.strip():
         return []
     return several(text) if blank.many else [text]
@@ -57,9 +63,9 @@ def spelt(values: Iterable[object]) -> str:
     return " ".join(quoted(str(value)) for value in values)
 
 
-def shown(blanks: list[Blank], stored: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+def shown(fields: list[Blank], stored: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     """Each field's name, with the text that stands for its stored value."""
-    for blank in blanks:
+    for blank in fields:
         value = stored.get(blank.name)
         if blank.type is bool:
             yield blank.name, "true" if value else ""

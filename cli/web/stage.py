@@ -22,8 +22,14 @@ class Group(NamedTuple):
     values: list[Value]
 
 
-def boards(state: State) -> list[Panel]:
-    return [panel for view in views().values() if view.current for panel in view.current(state)]
+def boards(state: State) -> list[tuple[str, Panel]]:
+    """Each with the first word of the commands that work on it."""
+    return [
+        (view.words.split()[0], panel)
+        for view in views().values()
+        if view.current
+        for panel in view.current(state)
+    ]
 
 
 def side_panels(state: State, someone: Character) -> list[Panel]:

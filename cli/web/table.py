@@ -42,6 +42,7 @@ def draw(**extra: Any) -> str:
         feed=feed,
         boards=stage.boards(visit.state),
         menus=menus(),
+        moves=_moves,
         recent=_recent(feed),
         **given,
     )
@@ -49,7 +50,7 @@ def draw(**extra: Any) -> str:
 
 @cache
 def menus() -> dict[str, list[Choice]]:
-    """Every action and view: each game's under its title, and the table's by their first word."""
+    """Every action and view, by game."""
     found: dict[str, list[Choice]] = {}
     for word, (game, _) in catalog.topics().items():
         choices = [
@@ -62,15 +63,22 @@ def menus() -> dict[str, list[Choice]]:
             for view in views().values()
             if view.words.split()[0] == word and view.takes != "character"
         ]
-        found.setdefault(game.title if game.sheet else "Table", []).extend(choices)
+        found.setdefault(game.name, []).extend(choices)
     return found
 
 
 def _recent(feed: list[Record]) -> list[str]:
     """The games' actions that were used last."""
     kinds = dict.fromkeys(record.entry.kind for record in feed)
-    offered = {c.kind for title, some in menus().items() if title != "Table" for c in some}
+    offered = {c.kind for game in catalog.games() for c in menus()[game]}
     return [kind for kind in kinds if kind in offered][:4]
+
+
+def _moves(word: str) -> list[str]:
+    """The actions to offer under a running board. A whole game's stay in its menu."""
+    if word in catalog.games():
+        return []
+    return [kind for kind in catalog.commands(word) if kind != f"{word}.start"]
 
 
 def back_to_table() -> ResponseReturnValue:

@@ -14,7 +14,7 @@ from projections.sessions import sessions
 pages = Blueprint("timeline", __name__)
 
 _MARKS = 20
-_LEADING_UP = 4
+_LEADING_UP = 3
 
 
 @pages.get("/timeline")

@@ -55,7 +55,7 @@ def create(page):
 
 
 def play(page, gm):
-    page.locator(".menu summary", has_text="'Verses").click()
+    page.locator(".menu summary", has_text="Verses").click()
     page.get_by_role("link", name="verses mend").click()
     fill(page, Name="Jaye", Item="sword", Time="2h", With="Swords")
     expect(page.locator("#odds")).to_contain_text("4d6")

@@ -48,7 +48,7 @@ export function inTurn(work) {
 export async function redraw(headers = {}) {
   const source = page.source;
   const fresh = await fetched(source, { headers });
-  if (!fresh) return false;
+  if (!fresh || source !== page.source) return false;
   const newest = () => document.querySelector("#feed .record");
   const before = newest()?.id;
   replace(fresh, "[data-live]");

@@ -45,6 +45,13 @@ def test_a_conflict_is_settled_by_a_button(gm, tab, answer, status):
     assert "Earlier version" in tab.open("entry/5").text()
 
 
+def test_all_conflicts_are_dropped_at_once(gm, tab):
+    plan = dispute(tab, 3, "void")
+    assert len(plan.dom.css(".conflict")) == 3
+    plan.send("#plan", {"answer": "drop 0"}).send("#plan", WRITE)
+    assert gm.numbers("--voided") == [3, 5, 6, 7]
+
+
 def test_a_conflict_is_fixed_in_steps(gm, tab):
     plan = misread(tab).send("#plan", {"answer": "fix 6", "option-6": "reserve=", "value-6": ""})
     assert "now needs 4d6" in plan.text(".conflict .refusal")
@@ -53,6 +60,13 @@ def test_a_conflict_is_fixed_in_steps(gm, tab):
     assert "needs 4 faces" in plan.text(".conflict .refusal")
     plan.send("#plan", {"answer": "fix 6", "value-6": "5 5 1 2"}).send("#plan", WRITE)
     assert faces(gm.json("show 6")) == [5, 5, 1, 2]
+
+
+def test_a_fix_takes_several_values(gm, tab):
+    gm.play('character add Mince\ncharacter add "Old Tam"\nencounter start Jaye Mince "Old Tam"')
+    fix = {"answer": "fix 10", "option-10": "names=", "value-10": 'Jaye "Old Tam"'}
+    dispute(tab, 8, "void").send("#plan", fix).send("#plan", WRITE)
+    assert gm.json("show 10")["command"]["names"] == ["Jaye", "Old Tam"]
 
 
 def test_a_refused_fix_keeps_what_was_typed_and_an_answer_can_be_taken_back(tab):

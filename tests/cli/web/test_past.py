@@ -29,6 +29,22 @@ def test_each_point_has_an_address_and_two_pasts(gm, tab):
     assert then.click("hp 6").text(".difference") == "hp 10 → 6 | hp none → 10"
 
 
+def test_the_lifestyle_and_the_chase_follow_the_slider(gm, tab):
+    gm.play("""
+        character add Rook --game sprawl rank=veteran
+        character add Ana --game 3d6 Physical=3
+        character add Guard --game 3d6 Physical=3 --npc
+        chase start Rooftops --pursuer Guard --pursued Ana --gap 3
+        chase round --result Guard=2 --result Ana=1
+        character set Rook scrimping=1
+    """)
+    assert not tab.open("timeline/10").dom.css(".track")
+    assert "gap 3" in tab.open("timeline/11").text(".panel h3")
+    before, after = (tab.open(f"timeline/{number}").text(".panel h3") for number in (12, 13))
+    assert "gap 2" in before
+    assert ("Medium lifestyle" in before, "Low lifestyle" in after) == (True, True)
+
+
 def test_an_amendment_is_one_step(gm, tab):
     gm("correct 7 --set amount=1 --reason Misheard")
     page = tab.open("timeline/7").click("→", "#steps")

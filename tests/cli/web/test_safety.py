@@ -180,7 +180,7 @@ def test_no_page_is_heavy_however_much_there_is(gm, served):
     script += [f'character add "P{n}{wide}" --game verses hp=3' for n in range(150)]
     script += [f'give "P0{wide}" "{n}{wide}"' for n in range(300)]
     script += [f'session start "{wide}"\nsession end' for _ in range(300)]
-    script += [f"roll 1000d{n}" for n in range(1000, 1050)]
+    script += [f"roll 1000d{n}" for n in range(100_000, 100_012)]
     script += ['note "{0}" --note "{0}"'.format("'" * 100_000)] * 8
     gm.play("\n".join(script))
     starts = ["", "act/give", "view/party", "audit?rolls=1", f"entry/{gm.head - 8}"]

@@ -43,6 +43,22 @@ def test_the_table_shows_the_feed_the_clock_and_the_party(evening, gm, tab):
     assert "HP 6/10" in page.text(".person")
 
 
+def test_an_encounter_is_run_from_its_board(gm, served):
+    gm.play("""
+        character add Ila --game trident
+        character add Ghoul --game trident --npc stamina=77
+        encounter start Ila Ghoul
+    """)
+    page = served.gm.open()
+    assert page.text(".panel [aria-current] th") == "Ila"
+    for _ in range(2):
+        after = page.send(".panel form", {"line": "encounter next"})
+    assert after.text(".panel [aria-current] th") == "Ghoul"
+    assert "77" in after.text(".panel")
+    assert "Ghoul" in served.players.open().text(".panel")
+    assert "77" not in served.players.open().text(".panel")
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_action_has_a_form_a_click_away(tab, kind):
     assert f"{tab.root}act/{kind}" in tab.open().links()
