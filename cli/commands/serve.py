@@ -2,7 +2,6 @@
 
 import contextlib
 import io
-import sys
 import threading
 from collections.abc import Iterator
 
@@ -54,16 +53,14 @@ def _lines(name: str | None, gm_link: str, players_links: list[str]) -> Iterator
     if players_links:
         yield f"Players: {players_links[0]}"
         yield from (f"     or: {link}" for link in players_links[1:])
-        yield _qr_code(players_links[0])
+        yield from _qr_code(players_links[0])
     yield "Keep the GM's link to yourself. Ctrl-C stops the server."
 
 
-def _qr_code(link: str) -> str:
+def _qr_code(link: str) -> list[str]:
     import segno
 
     drawn = io.StringIO()
     segno.make_qr(link).terminal(drawn, border=2, compact=True)
-    lines = drawn.getvalue().splitlines()
-    if sys.stdout.isatty():  # its blocks are the light parts, whatever the terminal's theme
-        lines = [click.style(line, fg="bright_white", bg="black") for line in lines]
-    return "\n".join(lines)
+    pen = terminal.Pen()  # its blocks are the light parts, whatever the terminal's theme
+    return [pen(line, fg="bright_white", bg="black") for line in drawn.getvalue().splitlines()]

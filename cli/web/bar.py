@@ -63,9 +63,13 @@ def _words(line: str) -> list[str]:
 
 def _obey(line: str) -> ResponseReturnValue:
     words = _words(line)
+    if words == ["--help"]:
+        return table.draw(help="The menus list every action. Add --help to any command's name.")
     name, command, rest = lines.locate(words)
     if isinstance(command, ActionCommand) and "--help" in rest:
         return redirect(url_for("actions.show", kind=command.model.kind), 303)
+    if "--help" in rest:
+        return table.draw(line=line, help=command.get_help(click.Context(command, info_name=name)))
     if not (isinstance(command, ActionCommand) or name in (*_GOING_BACK, *_AMENDING)):
         return redirect(_page(name, command, rest), 303)
     step = lines.read(words)

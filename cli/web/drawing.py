@@ -3,9 +3,12 @@
 import re
 from base64 import b64encode
 from collections.abc import Callable, Sequence
+from hashlib import blake2b
 from typing import Any
 
+import msgspec
 from flask import request, url_for
+from jinja2.runtime import Macro
 from markupsafe import Markup
 
 from cli.web.site import visit
@@ -16,6 +19,7 @@ from projections.chances import make_up, odds_told, percent
 from projections.changes import told
 from projections.records import VERBS, group_name
 
+_REUSED = 500
 _GAUGE = re.compile(r"(?<![\d-])(\d{1,9}) ?/ ?([1-9]\d{0,8})\b")
 _TRACK = re.compile("([·\u2500-\u25ff]{3,})")
 
@@ -56,6 +60,17 @@ def within(
     return Markup("").join(drawn)
 
 
+def reused(macro: Macro, *given: Any) -> str:
+    """What a macro draws, if that follows from its arguments alone. One entry changes little."""
+    drawn = visit.site.drawn
+    key = blake2b(msgspec.json.encode([request.script_root, macro.name, given])).digest()
+    if (html := drawn.get(key)) is None:
+        if len(drawn) >= _REUSED:
+            drawn.clear()
+        html = drawn[key] = macro(*given)
+    return html
+
+
 def here(**changes: Any) -> str:
     """This page's address with other parameters; None removes one."""
     kept = {key: value for key, value in request.args.items() if key.isalpha() and value}
@@ -82,9 +97,6 @@ def picture(svg: str) -> str:
     return f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
 
 
-_FUNCTIONS = (
-    *(within, here, gauge, with_tracks, picture, counted, die_name, group_name),
-    *(make_up, odds_told, percent, told, when),
-)
-HELPERS: dict[str, Any] = {function.__name__: function for function in _FUNCTIONS}
-HELPERS["VERBS"] = VERBS
+_OURS = (within, reused, here, gauge, with_tracks, picture)
+_WORDING = (counted, die_name, group_name, make_up, odds_told, percent, told, when)
+HELPERS = {"VERBS": VERBS, **{function.__name__: function for function in (*_OURS, *_WORDING)}}

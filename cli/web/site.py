@@ -29,6 +29,7 @@ class Site:
         self.creating = threading.Lock()
         self.gm_served = threading.Event()  # cleared while the GM waits for a page
         self.gm_served.set()
+        self.drawn: dict[bytes, str] = {}  # see `drawing.reused`
         self._idle: deque[Campaign] = deque()
         self._remembered: dict[str, tuple[object, Any]] = {}
 

@@ -34,9 +34,9 @@ def show() -> ResponseReturnValue:
 
 
 def draw(**extra: Any) -> str:
-    """The Table, with an action's `form` open, or a `line` in the bar and its `refusal`."""
+    """The Table, with an action's `form` open, or a `line` in the bar and the answer to it."""
     feed = list(log(visit.reader, limit=FEED))[::-1]
-    given = {"form": None, "line": "", "refusal": "", "preview": None, **extra}
+    given = {"form": None, "line": "", "refusal": "", "help": "", "preview": None, **extra}
     return render_template(
         "table.html",
         feed=feed,

@@ -21,3 +21,4 @@ addEventListener("recorded", preview);
 // What is wrong, else what is missing, else the dice, else whatever may be added.
 const wanted = ["[aria-invalid]", ":invalid", "#faces", ":scope > .fields input[value='']", ".primary"];
 wanted.map((selector) => form.querySelector(selector)).find(Boolean).focus();
+form.querySelector(".refusal")?.scrollIntoView({ block: "nearest" });

@@ -160,6 +160,11 @@ def test_the_bar_takes_shorthand_and_keeps_a_refused_line(evening, gm, tab):
     assert "never closed" in page.text("#bar .refusal")
 
 
+def test_the_bar_gives_help(tab):
+    assert "--reason R" in tab.type("void --help").text(".help")
+    assert tab.type("roll --help").dom.css("#f-expression")
+
+
 def test_the_bar_completes_and_shows_odds(evening, gm, tab):
     def hints(line):
         return tab.open("line/hints", data={"line": line, "before": line})
