@@ -34,6 +34,17 @@ def test_the_links_work_from_a_plain_client_and_stay_out_of_the_log(gm):
     assert not any(urlsplit(link).path.strip("/") in logged for link in links[:2])
 
 
+def test_it_records_on_each_back_end_and_prints_no_password(location):
+    gm = GameMaster.starting(location)
+    with serving(campaign=location) as links:
+        with fetch(links.gm + "line", b"key=1&line=note+Thunder") as page:
+            assert b"Thunder" in page.read()
+        with gm.open() as campaign:
+            assert (campaign.head, campaign.store.name) == (2, links.printed["campaign"])
+        assert not re.search(r"://\w+:\S+@", links.printed["campaign"])
+        assert links.players is None
+
+
 def test_it_prints_both_links_and_a_qr_code(gm):
     words = [COMMAND, "serve", "--share", "--no-browser", "--port", "0"]
     with subprocess.Popen(words, stdout=subprocess.PIPE, encoding="utf-8") as running:
