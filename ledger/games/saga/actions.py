@@ -63,6 +63,8 @@ class OfAConsequence(Command):
         found = sheet.held(table.find("consequence", typed, names, of=someone, otherwise=typed))
         if self.subject:
             subjects = {held.subject.key: held.subject.name for held in found}
+            if (meant := table.state.named(self.subject)) and meant.id in subjects:
+                subjects[meant.id] = meant.name  # an NPC may have a secret new one
             key = table.find("subject", self.subject, subjects, of=someone, otherwise="?")
             found = [held for held in found if held.subject.key == key]
         reason = (
