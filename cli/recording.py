@@ -1,7 +1,7 @@
 """Commands that write. Each is read into a step, which runs alone or as a line of a script."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import click
@@ -24,14 +24,6 @@ class Step:
     def perform(self, campaign: Campaign, *, as_json: bool) -> None:
         """Record it for a GM at the terminal."""
         report(campaign, [self.run(campaign)], as_json=as_json, single=True)
-
-
-class Simple(Step):
-    def __init__(self, record: Callable[[Campaign], Entry]) -> None:
-        self._record = record
-
-    def run(self, campaign: Campaign) -> Entry:
-        return self._record(campaign)
 
 
 class Recording(Lenient):

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from msgspec import Struct, structs
 
@@ -34,7 +34,6 @@ class Aim(Struct, frozen=True):
     target: int
     secret: bool
     headline: str
-    options: dict[str, Any] = {}
 
 
 class Amendment(Struct, frozen=True, kw_only=True):
@@ -77,9 +76,7 @@ class Correct(Amendment, frozen=True):
             raise Refused("Say what to correct: --faces, --result or --set OPTION=VALUE.")
         draft = edited(Draft(entry=entry), self.changes)
         wish = Wish(entry.slot, timeline.place(entry.slot), "correct", draft, timeline)
-        headline = f"Corrects #{entry.slot}."
-        options = {"set": list(self.changes)}
-        return Aim([wish], entry.slot, is_secret(timeline, entry), headline, options)
+        return Aim([wish], entry.slot, is_secret(timeline, entry), f"Corrects #{entry.slot}.")
 
 
 class Insert(Amendment, frozen=True):

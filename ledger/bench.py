@@ -14,8 +14,8 @@ from ledger.state import State
 class Bench:
     """A state moving through the story. After each `try_out`, call `follow`."""
 
-    def __init__(self, state: State) -> None:
-        self.state = state
+    def __init__(self, state: State, today: State | None = None) -> None:
+        self.state, self._today = state, today
         self._table: Table | None = None
         self._save()
 
@@ -42,6 +42,7 @@ class Bench:
                 ids=entry.ids,
                 excused=entry.overruled,
                 overrules=overrules,
+                today=self._today,
             )
             return self._table.judge(catalog.command(entry.kind).read(entry.command))
         except Refused as refusal:
@@ -69,11 +70,11 @@ class Bench:
 
 
 def alike(one: Entry | Refused, other: Entry | Refused) -> bool:
-    """Whether two judgements agree on the events, the session and the game time."""
+    """Whether two judgements agree on the events, their secrecy, the session and game time."""
     if isinstance(one, Refused) or isinstance(other, Refused):
         return type(one) is type(other) and str(one) == str(other)
-    return one.events == other.events and _when(one) == _when(other)
+    return _outcome(one) == _outcome(other)
 
 
-def _when(entry: Entry) -> tuple[int, bool, int]:
-    return entry.session, entry.between, entry.clock
+def _outcome(entry: Entry) -> tuple[object, ...]:
+    return entry.events, entry.hidden, entry.secret, entry.session, entry.between, entry.clock

@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 from ledger import catalog
 from ledger.entry import Entry
 from ledger.errors import Refused
-from ledger.names import checked_text, listed
+from ledger.names import checked_text, fold, listed
 
 _OF_ANY_ENTRY = ("faces", "add-faces", "result", "note", "overrule")
 
@@ -31,9 +31,13 @@ def edited(draft: Draft, changes: Sequence[str]) -> Draft:
     model = catalog.command(entry.kind)
     fields = {blank.name: blank for blank in sorted(blanks(model), key=lambda b: not b.positional)}
     given: dict[str, list[str]] = {}
+    command = dict(entry.command)
     for change in changes:
         option, equals, value = change.partition("=")
         option = option.strip().removeprefix("--").lower().replace("_", "-")
+        if equals and "values" in fields and option not in (*fields, *_OF_ANY_ENTRY):
+            command["values"] = _with_key(command.get("values", []), change)
+            continue
         if not equals or (option not in fields and option not in _OF_ANY_ENTRY):
             known = listed([*fields, *_OF_ANY_ENTRY], "or", most=30)
             raise Refused(
@@ -42,7 +46,6 @@ def edited(draft: Draft, changes: Sequence[str]) -> Draft:
             )
         given.setdefault(option, []).extend([value] if value else [])
 
-    command = dict(entry.command)
     for option in given.keys() & fields.keys():
         command.pop(option, None)
         if values := given[option]:
@@ -64,3 +67,10 @@ def edited(draft: Draft, changes: Sequence[str]) -> Draft:
         added=draft.added + given.get("add-faces", []),
         overrules=float("inf") if given.get("overrule") else draft.overrules,
     )
+
+
+def _with_key(values: list[str], change: str) -> list[str]:
+    """A sheet's `KEY=VALUE` words, with one of them changed, added or removed."""
+    keys = [fold(word.partition("=")[0].rstrip("+-")) for word in [*values, change]]
+    at = keys.index(keys[-1])
+    return [*values[:at], *([] if change.endswith("=") else [change]), *values[at + 1 :]]

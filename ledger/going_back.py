@@ -56,10 +56,11 @@ def rewind(timeline: Timeline, number: int, reason: str) -> dict[str, Any]:
         raise Refused(f"Entry {number} is the latest, so there is nothing to rewind.")
     timeline.reach(number)
     amendments = [entry.number for entry in reversed(timeline.amendments) if entry.number > number]
-    headline = f"Rewind to #{number}."
+    later = sum(not timeline.gap_around(n) for n in range(number + 1, timeline.head + 1))
+    headline = f"Rewind to #{number}, taking back {counted(later, 'entry', 'entries')}."
     if amendments:
         numbers = listed((f"#{number}" for number in amendments), most=50)
-        headline += f" It takes back {counted(len(amendments), 'amendment')}: {numbers}."
+        headline += f" That includes {counted(len(amendments), 'amendment')}: {numbers}."
     # The reason speaks of what is taken back, so it is as secret as any of that.
     secret = any(is_secret(timeline, entry) for entry in _standing(timeline, number))
     return {"returns_to": number, "reason": reason, "headline": headline, "secret": secret}

@@ -37,6 +37,7 @@ class Table:
         ids: Mapping[str, str] | None = None,
         excused: Collection[str] = (),
         overrules: float = 0,
+        today: State | None = None,
     ) -> None:
         self.state = state
         self.number = number
@@ -46,6 +47,7 @@ class Table:
         self.foreseen: list[DiceRolled] = []
         self._dice = dice
         self._pinned = ids or {}
+        self._today = today  # in an amendment, the GM may use the names of the present
         self._excused, self._overrules = excused, overrules
         self._overruled: list[str] = []
         self._ids: dict[str, str] = {}
@@ -59,7 +61,7 @@ class Table:
 
     def character(self, typed: str, *, retired: bool = False) -> Character:
         key = f"character:{fold(typed)}"
-        id = self._ids[key] = self._pinned.get(key) or self.state.find(typed).id
+        id = self._ids[key] = self._pinned.get(key) or self._meant(typed).id
         if id not in self.state.characters:
             raise Refused(f"{typed} is not in the campaign at that point.")
         someone = self.state.characters[id]
@@ -242,6 +244,10 @@ class Table:
                 yield line if name in line else f"{name}: {line}"
             else:
                 yield line
+
+    def _meant(self, typed: str) -> Character:
+        exact = self.state.named(typed) or (self._today and self._today.named(typed))
+        return exact or self.state.find(typed)
 
     def _group(self, group: str | Character) -> Group:
         if isinstance(group, str):

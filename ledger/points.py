@@ -4,7 +4,6 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable
 from datetime import date, datetime, time
-from itertools import takewhile
 from typing import Any, NamedTuple
 
 from ledger import chain
@@ -141,9 +140,11 @@ def _dated(timeline: Timeline, moment: datetime, text: str, start: bool) -> Poin
         numbers, False, key=lambda n: not within(chain.read(store.row(n)).recorded)
     )
     if not number and not start:  # before the file existed, only back-dated play has happened
-        dated = (entry for entry in map(chain.read, timeline.story((0,))) if entry.played)
-        number = max((e.slot for e in takewhile(lambda e: within(e.time), dated)), default=0)
-        if not number:
-            begun = chain.read(store.row(1)).recorded.astimezone()
-            raise Refused(f"Nothing is recorded by {text}: the campaign began on {begun:%Y-%m-%d}.")
+        dated = (
+            (entry.time, entry.number)
+            for entry in map(chain.read, store.rows(0, timeline.head))
+            if within(entry.time) and not entry.replaces and not timeline.gap_around(entry.number)
+        )
+        if not (number := max(dated, default=(moment, 0))[1]):
+            raise Refused(f"Nothing is recorded by {text}: the campaign had not begun.")
     return _at(amendment_end(store, number) if number else 0)

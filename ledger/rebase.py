@@ -48,7 +48,6 @@ def plan(timeline: Timeline, amendment: Amendment) -> Plan:
             state,
             number,
             secret=amendment.secret or aim.secret or made_secret,
-            command=aim.options,
             headline=aim.headline,
             target=aim.target,
             reason=reason,
@@ -87,7 +86,8 @@ class _Rebase:
         self.last = max(wish.place for wish in wishes)
         self.before = _just_before(min(wish.place for wish in wishes))
         start = replay.state_of(timeline, self.before)
-        self.old, self.new = Bench(start), Bench(codec.copy(start))
+        self.today = replay.state_of(timeline)
+        self.old, self.new = Bench(start), Bench(codec.copy(start), self.today)
         self.heirlooms: dict[str, Throw] = {}
         self.changes: list[Change] = []
         self.conflicts: list[Conflict] = []
@@ -105,7 +105,7 @@ class _Rebase:
         for option, unused in (("drop", self.drops), ("keep", self.keeps), ("fix", self.fixes)):
             for slot in unused:
                 raise Refused(f"--{option} {slot} settles no conflict: #{slot} has none to settle.")
-        return replay.state_of(self.timeline) if converged else self.new.state
+        return self.today if converged else self.new.state
 
     def steps(self) -> Iterator[tuple[Place, Entry | None, Wish | None]]:
         story = ((place, chain.read(row)) for place, row in self.timeline.placed(self.before))
@@ -217,7 +217,7 @@ class _Rebase:
         self.new.follow(judged)
         self.bequeath(judged.spare)
         after = self.filled(draft, judged)
-        shift = how == "follow" and recorded is not None and tell_alike(recorded, after)
+        shift = how == "follow" and recorded is not None and _merely_shifted(recorded, after)
         why = _difference(recorded, after, shift) if recorded else ""
         status = self.status(how, recorded, after, shift)
         self.changes.append(Change(after.slot, place, how, recorded, after, why, shift, status))
@@ -258,14 +258,24 @@ def _same(one: Entry, other: Entry) -> bool:
     return alike(one, other) and one.wording == other.wording
 
 
+def _merely_shifted(one: Entry, other: Entry) -> bool:
+    return tell_alike(one, other) and (one.hidden, one.secret) == (other.hidden, other.secret)
+
+
 def _cause(refusal: Refused) -> str:
-    return refusal.reason if isinstance(refusal, RuleBroken) else str(refusal)
+    cause = refusal.reason if isinstance(refusal, RuleBroken) else str(refusal)
+    return cause if cause.endswith((".", "^")) else f"{cause}."
 
 
 def _difference(before: Entry, after: Entry, shift: bool) -> str:
     if not shift:
         if before.summary != after.summary:
             return f"was: {before.summary} now: {after.summary}"
+        was, now = ({**e.command, "note": e.note, "overrule": e.overrule} for e in (before, after))
+        if options := [option for option in {**was, **now} if was.get(option) != now.get(option)]:
+            return "; ".join(f"{option} is now {now.get(option) or 'empty'}" for option in options)
+        if tell_alike(before, after):
+            return "what the players may see of it changes"
         return "its pool, odds or effects differ, though it reads the same"
     if before.in_session != after.in_session:
         return f"moves to session {after.in_session}" if after.in_session else "leaves its session"

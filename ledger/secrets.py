@@ -1,4 +1,7 @@
-"""The one filter that makes the players' view of an entry."""
+"""The one filter that makes the players' view of an entry.
+
+Its result is stored and hashed, and `verify` checks it, so a change here is a change of format.
+"""
 
 from typing import Any
 
@@ -50,8 +53,8 @@ def for_players(entry: Entry, *, revealed: bool = False) -> Entry:
         if entry.is_play:
             changes |= {"kind": "secret", "target": 0}
     else:
-        if entry.secret and len(events) < len(entry.events):  # it may spell out an NPC's sheet
-            changes |= {"command": {}, "ids": {}}
+        if hidden:  # its options may spell out an NPC's sheet; the headline tells the rest
+            changes |= {"command": {}, "ids": {}, "overruled": []}
         seen |= {entry.actor, *(throw.of for throw in entry.throws)}
     names = {id: name for id, name in entry.names.items() if id in seen}
     return structs.replace(entry, names=names, **changes)

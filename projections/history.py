@@ -79,4 +79,7 @@ def _chosen(field: str, paths: set[Path], someone: Character) -> set[Path]:
         if wanted and (found := {path for path, text in spelt.items() if needle in text}):
             return found
     fields = sorted({path[:2][-1] if path[0] in someone.sheets else path[0] for path in paths})
-    raise Refused(f'{someone.name} has no "{field[:80]}". Choose from {listed(fields, "or", 40)}.')
+    raise Refused(
+        f'No entry in effect gives {someone.name} a "{field[:80]}"; `log --voided` lists those '
+        f"taken back. Choose from {listed(fields, 'or', 40)}."
+    )

@@ -1,6 +1,6 @@
 """The log, with its filters and search."""
 
-import heapq
+from bisect import insort
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, groupby, islice
 from typing import TYPE_CHECKING
@@ -46,14 +46,13 @@ def log(
 
         return consult(reader.campaign, lambda index: search.indexed(index, limit), progress)
     if search.filters.voided:
-        return search.among(search.amended(), limit)
+        return search.among(((slot, slot) for slot in search.amended()), limit)
     if limit is None:
         return reader.records(search.after, search.upto)
-    newest_first = range(search.upto[0], search.after[0], -1)
-    beyond = []
-    if search.filters.until:
-        beyond = [n for n in reader.inserted(search.after, search.upto) if n > search.upto[0]]
-    return search.among(chain(sorted(beyond, reverse=True), newest_first), limit)
+    numbers = range(search.upto[0], search.after[0], -1)
+    beyond = reader.inserted(search.after, search.upto) if search.filters.until else []
+    later = sorted((number for number in beyond if number > search.upto[0]), reverse=True)
+    return search.among(((number, number) for number in chain(later, numbers)), limit)
 
 
 def who(reader: Reader, index: "Index", typed: str) -> set[str]:
@@ -103,10 +102,10 @@ class _Search:
             ids = who(self.reader, index, self.filters.actor)
             self._need([tag("by", id) for id in ids], lambda entry: bool(ids & doers(entry)))
         found = index.slots(self.tags, self.words, self.times, self.reader.timeline.head)
-        slots = _newest_first(found)
         if self.filters.voided:
-            slots = filter(set(self.amended()).__contains__, slots)
-        return self.among(slots, limit)
+            amended = set(self.amended())
+            found = (row for row in found if row[1] in amended)
+        return self.among(found, limit)
 
     def amended(self) -> list[int]:
         """Every entry that is voided or corrected, newest first."""
@@ -118,16 +117,25 @@ class _Search:
         }
         return sorted(slots | timeline.cancelled.keys(), reverse=True)
 
-    def among(self, slots: Iterable[int], limit: int | None) -> Iterable[Record]:
-        """Judge candidates, which come newest first."""
-        timeline = self.reader.timeline
-        inside = (slot for slot in slots if self.after < timeline.place(slot) <= self.upto)
+    def among(self, rows: Iterable[tuple[int, int]], limit: int | None) -> Iterable[Record]:
+        """Judge candidates: the number and slot of each row, newest first."""
+        places = (found for found, _ in groupby(self._last_first(rows)))
+        inside = (slot for place, slot in places if self.after < place <= self.upto)
         if limit is None:
-            return self._passing(sorted(inside, key=timeline.place))
+            return self._passing(list(inside)[::-1])
         found: list[Record] = []
         while len(found) < limit and (page := list(islice(inside, min(limit, 100)))):
             found += self._passing(page)
-        return sorted(found[:limit], key=lambda record: record.place)
+        return found[:limit][::-1]
+
+    def _last_first(self, rows: Iterable[tuple[int, int]]) -> Iterator[tuple[Place, int]]:
+        """In the story's order, backwards: a replacement or an insertion waits for its turn."""
+        waiting: list[tuple[Place, int]] = []
+        for number, slot in rows:
+            insort(waiting, (self.reader.timeline.place(slot), slot))
+            while waiting and waiting[-1][0] >= (number,):
+                yield waiting.pop()
+        yield from reversed(waiting)
 
     def _passing(self, slots: list[int]) -> Iterator[Record]:
         for record in self.reader.listed(self.reader.timeline.store.some(slots)):
@@ -159,20 +167,6 @@ class _Search:
             self.after = (*place, 0) if typed.strip("# ").isdigit() else place
         else:
             self.upto = place
-
-
-def _newest_first(rows: Iterable[tuple[int, int]]) -> Iterator[int]:
-    """Slots from rows that come newest first: a replacement waits for its slot's turn."""
-
-    def in_turn() -> Iterator[int]:
-        waiting: list[int] = []
-        for number, slot in rows:
-            heapq.heappush(waiting, -slot)
-            while waiting and -waiting[0] >= number:
-                yield -heapq.heappop(waiting)
-        yield from (-slot for slot in sorted(waiting))
-
-    return (slot for slot, _ in groupby(in_turn()))
 
 
 def _kinds(typed: str) -> tuple[set[str], set[str]]:

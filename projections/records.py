@@ -15,6 +15,7 @@ from ledger.campaign import At, Campaign
 from ledger.clock import when
 from ledger.dice.rolls import FATE, DiceRolled, Throw
 from ledger.entry import Entry, Place, Status, tell_alike
+from ledger.events import CharacterEvent
 from ledger.points import existing
 from ledger.secrets import for_players
 from ledger.store import REPLACEMENT, Row
@@ -132,6 +133,8 @@ class Reader:
                 self._reasons = {undoing: self.view(self._stored(undoing))}
             act = self._reasons[undoing]
             marks.append(Mark(undoing, VERBS.get(act.kind, "taken back"), act.reason))
+        if self.players:  # an amendment may have moved it behind the screen
+            versions = [v for v in versions if not _gives_away(v, versions[-1])]
         *earlier, present = map(self.view, versions)
         if first.kind == "reveal" and status == "live":
             told = self.view(self._stored(timeline.version(first.target) or first.target)).headline
@@ -170,6 +173,19 @@ class Reader:
 
     def _stored(self, number: int) -> Entry:
         return chain.read(self.timeline.store.row(number))
+
+
+def _gives_away(earlier: Entry, present: Entry) -> bool:
+    """Whether a version shows something that the present one keeps from the players."""
+    shown, hidden = (
+        {
+            event.who
+            for position, event in enumerate(entry.events)
+            if isinstance(event, CharacterEvent) and (position in entry.hidden) is is_hidden
+        }
+        for entry, is_hidden in ((earlier, False), (present, True))
+    )
+    return bool(shown & hidden) or (present.secret and not earlier.secret)
 
 
 def entry_json(entry: Entry) -> dict[str, Any]:

@@ -31,10 +31,16 @@ def command(
     """List the latest entries, oldest first."""
     if everything and limit is not None:
         raise click.UsageError("Give --limit or --all, not both.")
-    if limit is None and not everything:
-        limit = LATEST
-    reader = Reader(desk.campaign, players=players)
-    records = log(reader, Filters(**filters), limit, terminal.progress)
+    reader, chosen = Reader(desk.campaign, players=players), Filters(**filters)
+    if everything:
+        records = log(reader, chosen, None, terminal.progress)
+    else:
+        limit = LATEST if limit is None else limit
+        records = latest = list(log(reader, chosen, limit + 1, terminal.progress))
+        if len(latest) > limit:
+            del latest[0]
+            if not as_json:
+                terminal.tell(f"These are the latest {limit:,}. For earlier ones, add --all.")
     if as_json:
         terminal.write_json(record.json() for record in records)
     else:

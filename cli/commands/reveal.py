@@ -3,11 +3,13 @@
 import click
 
 from cli import options
-from cli.recording import Recording, Simple, Step
+from cli.going_back import GoBack, previewed
+from cli.recording import Recording, Step
 
 
 @options.command("reveal 12", cls=Recording)
 @click.argument("number", type=options.Number(), metavar="N")
-def command(number: int) -> Step:
+@previewed
+def command(number: int, dry_run: bool) -> Step:
     """Show the players a secret entry. NPCs' sheets stay hidden."""
-    return Simple(lambda campaign: campaign.reveal(number))
+    return GoBack(lambda campaign: campaign.reveal(number), dry_run)

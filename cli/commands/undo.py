@@ -1,11 +1,13 @@
 """`undo`."""
 
 from cli import options
-from cli.recording import Recording, Simple, Step
+from cli.going_back import GoBack, previewed
+from cli.recording import Recording, Step
 from ledger import Campaign
 
 
 @options.command("undo", cls=Recording)
-def command() -> Step:
+@previewed
+def command(dry_run: bool) -> Step:
     """Take back the latest act. Again, it walks further back."""
-    return Simple(Campaign.undo)
+    return GoBack(Campaign.undo, dry_run)

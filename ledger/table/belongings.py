@@ -3,7 +3,7 @@
 from ledger.command import Command, Name, Positive, arg, opt
 from ledger.errors import Refused
 from ledger.judging import Table
-from ledger.names import exactly
+from ledger.names import exactly, listed
 from ledger.state import Character
 from ledger.table.events import ItemGained, ItemLost
 
@@ -53,7 +53,10 @@ class Take(Command):
 def _lose(table: Table, someone: Character, typed: str, count: int) -> str:
     item = table.find("item", typed, list(someone.items), of=someone, otherwise=typed)
     held = someone.items.get(item, 0)
-    table.require(held >= count, "enough", f"{someone.name} has {held:,} {item}, not {count:,}.")
+    has = f"{held:,} {item}, not {count:,}"
+    if not held and someone.items:
+        has = f"no {item}, only {listed(someone.items)}"
+    table.require(held >= count, "enough", f"{someone.name} has {has}.")
     left = max(held - count, 0)
     table.emit(ItemLost(someone.id, item, held - left, left), f"{left:,} {item} left.")
     return item

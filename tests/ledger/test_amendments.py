@@ -179,9 +179,19 @@ class TestBothPasts:
             insert --after 8 --reason r -- note then this
         """)
         assert dispute.numbers()[:5] == dispute.numbers("--all")[:5] == [1, 2, 8, 11, 3]
+        assert dispute.numbers("--limit 4") == dispute.numbers("--all")[-4:] == [5, 6, 7, 10]
         assert dispute.numbers("--to 3") == [1, 2, 8, 11, 3]
         assert (hp(dispute), hp(dispute, "--at 3"), hp(dispute, "--at 3 --corrected")) == (6, 10, 9)
         assert "never throws dice" in dispute.refused("insert --after 2 --reason r -- roll d6")
+
+    def test_todays_names_and_single_keys_work(self, dispute):
+        dispute.play("""
+            character rename Jaye Jo
+            insert --after 2 --reason r --yes -- verses damage Jo 1
+            correct 2 --set hp=12 --reason r --yes
+        """)
+        assert (hp(dispute, name="Jo"), dispute.sheet("Jo")["attributes"]["PRW"]) == (8, 2)
+        assert "note is now hi" in dispute("correct 3 --set note=hi --reason r")
 
     def test_the_wrong_character_is_put_right(self, gm):
         gm.play("""

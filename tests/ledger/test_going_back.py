@@ -116,3 +116,21 @@ def test_a_rewind_is_an_act_and_lists_the_amendments_it_takes_back(evening):
 def test_a_rewind_may_return_into_what_was_taken_back(evening):
     evening.play("rewind --to 4 --reason a\nverses damage Jaye 1\nrewind --to 9 --reason b")
     assert (hp(evening), evening.numbers("--voided")) == (30, [10, 11])
+
+
+def test_a_dry_run_says_how_much_a_rewind_takes_back(evening):
+    assert "taking back 6 entries" in evening("rewind --to 3 --reason r --dry-run")
+    assert (evening.json("undo --dry-run")["number"], evening.head) == (None, 9)
+    assert evening.json("undo --yes")["number"] == 10
+
+
+def test_a_back_dated_session_is_found_by_its_date_whatever_is_amended(gm):
+    gm.play("""
+        character add Jaye --game verses hp=80
+        session start --date 2020-05-01
+        verses damage Jaye 1
+        session end
+        verses damage Jaye 5
+        insert --after 3 --reason r --yes -- verses damage Jaye 20
+    """)
+    assert [hp(gm, f"--at 2020-05-01{view}") for view in ("", " --corrected")] == [79, 59]

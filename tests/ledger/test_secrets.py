@@ -99,3 +99,28 @@ def test_a_players_export_verifies_against_the_same_receipt_and_cannot_be_restor
     screen.location = "new.rollbook"
     assert "players' export" in screen.type("restore players.jsonl").err
     assert not Path("new.rollbook").exists()
+
+
+def test_a_public_roll_does_not_spell_out_an_npcs_pool(screen):
+    screen.play("""
+        verses test Jaye PRW --target 1 --against Assassin:Venom
+        verses test Assassin PRW --target 1 --reserve Venom=1 --overrule go --faces 6
+        correct 7 --set with=Venom --set add-faces=1,1,1,1 --reason r
+    """)
+    assert "venom" not in everything(screen).lower()
+
+
+@pytest.mark.parametrize(
+    ("added", "change", "hidden"), [("", "npc=yes", True), ("--npc", "npc=", False)]
+)
+def test_correcting_who_is_an_npc_moves_what_followed(gm, added, change, hidden):
+    gm.play(f"character add Orc --game verses hp=10 {added}\nverses damage Orc 3")
+    assert "what the players may see" in gm(f"correct 2 --set {change} --reason r --yes")
+    assert ("Health" in gm("log --players")) is not hidden
+
+
+def test_players_see_both_faces_of_an_npcs_corrected_roll(screen):
+    screen.play(
+        "verses mend Assassin dagger --time 2h --faces 1,1\ncorrect 6 --faces 6,6 --reason r"
+    )
+    assert "was: Assassin mends the dagger for 2h: 2d6 [1 1]" in screen("log --players")

@@ -68,6 +68,7 @@ def test_a_filter_that_names_nothing_is_refused(played, options, cause):
 def test_it_shows_the_latest_fifty_oldest_first(gm):
     gm.play("roll d6\n" * 70)
     assert (gm.numbers(), len(gm.numbers("--all"))) == (list(range(22, 72)), 71)
+    assert ("--all" in gm.type("log").err, gm.type("log --limit 71").err) == (True, "")
 
 
 def test_search_finds_a_corrected_entry_by_either_wording(gm):
