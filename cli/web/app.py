@@ -1,5 +1,6 @@
 """The Flask application: its pages, and what happens around each request."""
 
+import mimetypes
 import os
 import secrets
 import traceback
@@ -18,6 +19,11 @@ from ledger import Refused, catalog
 from ledger.errors import Damaged
 
 LARGEST_FORM = 4_000_000  # bytes: a line of the greatest length, percent-encoded
+
+# Python asks the Windows registry, which may call a script plain text. No browser would run it.
+mimetypes.add_type("text/javascript", ".js")
+mimetypes.add_type("text/css", ".css")
+mimetypes.add_type("image/svg+xml", ".svg")
 
 
 class App(Flask):

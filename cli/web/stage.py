@@ -22,14 +22,20 @@ class Group(NamedTuple):
     values: list[Value]
 
 
-def boards(state: State) -> list[tuple[str, Panel]]:
-    """Each with the first word of the commands that work on it."""
-    return [
-        (view.words.split()[0], panel)
-        for view in views().values()
-        if view.current
-        for panel in view.current(state)
-    ]
+def boards(state: State, latest: str) -> list[tuple[str, Panel]]:
+    """Each running board, with the first word of the commands that work on it.
+
+    If the `latest` entry is of a kind that has just decided one, it is shown a last time.
+    """
+    found = []
+    for view in views().values():
+        word = view.words.split()[0]
+        running = view.current(state) if view.current else []
+        found += [(word, panel) for panel in running]
+        if view.takes == "title" and latest.startswith(f"{word}.") and not running:
+            with suppress(Refused):
+                found.append(("", view.show(state, None)))
+    return found
 
 
 def side_panels(state: State, someone: Character) -> list[Panel]:

@@ -40,7 +40,7 @@ def draw(**extra: Any) -> str:
     return render_template(
         "table.html",
         feed=feed,
-        boards=stage.boards(visit.state),
+        boards=stage.boards(visit.state, feed[0].entry.kind),
         menus=menus(),
         moves=_moves,
         recent=_recent(feed),
@@ -76,7 +76,7 @@ def _recent(feed: list[Record]) -> list[str]:
 
 def _moves(word: str) -> list[str]:
     """The actions to offer under a running board. A whole game's stay in its menu."""
-    if word in catalog.games():
+    if not word or word in catalog.games():
         return []
     return [kind for kind in catalog.commands(word) if kind != f"{word}.start"]
 

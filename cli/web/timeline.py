@@ -40,6 +40,7 @@ def show(point: str, refusal: str = "") -> str:
         leading = log(visit.reader, Filters(until=point), _LEADING_UP)
     else:
         leading = log(Reader(visit.campaign, at=number, players=visit.players), limit=_LEADING_UP)
+    newest_first = list(leading)[::-1]
     return render_template(
         "timeline.html",
         number=number,
@@ -48,8 +49,8 @@ def show(point: str, refusal: str = "") -> str:
         before=(latest.act if latest.replaces else number) - 1,  # an amendment is one step
         corrected=corrected,
         state=state,
-        leading=list(leading)[::-1],
-        boards=stage.boards(state),
+        leading=newest_first,
+        boards=stage.boards(state, newest_first[0].entry.kind),
         marks=_marks(),
         stage=stage,
         refusal=refusal,

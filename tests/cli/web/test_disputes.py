@@ -1,6 +1,9 @@
+from contextlib import closing
+
 import pytest
 
-from tests.table import faces
+from tests.tab import Served
+from tests.table import GameMaster, faces
 
 pytestmark = pytest.mark.usefixtures("evening")
 WRITE = {"write": "true"}
@@ -87,6 +90,16 @@ def test_only_the_fields_that_were_changed_are_corrected(gm, tab):
     assert untouched.dom.css_first("#correct-reason").attributes["value"] == "Disputed"
     dispute(tab, 9, "correct", {"f-text": "One line"}).send("#plan", WRITE)
     assert gm.json("show 9")["note"] == "x" * 5000
+
+
+def test_the_form_that_corrects_an_entry_of_any_game_starts_from_the_record():
+    demo = GameMaster("demo.rollbook")
+    demo("demo")
+    with closing(Served(demo.location)) as served:
+        for entry in demo.json("log --all")[1:]:
+            if entry["status"] != "voided" and entry["command"] and not entry["reason"]:
+                untouched = dispute(served.gm, entry["number"], "correct")
+                assert "Nothing in the form differs" in untouched.text(".refusal"), entry
 
 
 def test_an_insertion_sent_twice_is_written_once(gm, tab):

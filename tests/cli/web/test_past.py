@@ -43,6 +43,10 @@ def test_the_lifestyle_and_the_chase_follow_the_slider(gm, tab):
     before, after = (tab.open(f"timeline/{number}").text(".panel h3") for number in (12, 13))
     assert "gap 2" in before
     assert ("Medium lifestyle" in before, "Low lifestyle" in after) == (True, True)
+    gm("chase round --result Guard=2 --result Ana=0")
+    assert "caught" in tab.open().text(".panel h3").lower()
+    gm("note They haul her off")
+    assert not tab.open().dom.css(".track")
 
 
 def test_an_amendment_is_one_step(gm, tab):
