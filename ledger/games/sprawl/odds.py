@@ -1,5 +1,9 @@
 """The chances of a trait roll, against Heat too."""
 
+from bisect import bisect_right
+from collections import Counter
+from functools import cache, partial
+
 import icepool
 
 from ledger.dice.distribution import Distribution, distribution
@@ -25,8 +29,18 @@ def odds(
         grade = grade_of(thrown + bonus, thrown == _SNAKE_EYES, target, against, heat_wins_ties)
         return min(grade, _TWO_RAISES)
 
+    # A higher total never does worse, so each grade is a run of totals, found by bisection.
     thrown = _thrown(sides, wildcard, conviction)
-    grades: Distribution = icepool.map(graded, thrown, distribution(heat), star=False)
+    totals, below = thrown.outcomes(), [0, *thrown.quantities("<=")]
+    weights: Counter[int] = Counter()
+    for against, weight in distribution(heat).items():
+        start = 0
+        while start < len(totals):
+            grade = graded(totals[start], against)
+            end = bisect_right(totals, grade, start, key=partial(graded, against=against))
+            weights[grade] += weight * (below[end] - below[start])
+            start = end
+    grades: Distribution = icepool.Die(weights)
     outcomes = {
         named(grade) + " or more" * (grade == _TWO_RAISES): float(grades.probability(grade))
         for grade in grades
@@ -34,6 +48,7 @@ def odds(
     return Odds(float(grades.probability(">=", SUCCESS)), outcomes)
 
 
+@cache
 def _thrown(sides: int, wildcard: bool, conviction: bool) -> Distribution:
     best = distribution(f"s{sides}" if wildcard else exploding(sides))
     # A Wild Card's better die is 1 only if both are. An Extra's 1 has yet to be confirmed.

@@ -1,0 +1,35 @@
+# Installed from the built wheel, and from a git URL, the package runs outside the checkout.
+checkout=$PWD
+scratch=$(mktemp -d)
+server=
+trap '[ -z "$server" ] || kill "$server"; rm -rf "$scratch"' EXIT
+.venv/bin/python -m build --outdir "$scratch/dist" . >"$scratch/build.log" 2>&1 ||
+  { cat "$scratch/build.log"; exit 1; }
+export ROLLBOOK_CACHE="$scratch/cache"
+
+for source in "$scratch"/dist/*.whl "git+file://$checkout"; do
+  cd "$(mktemp -d "$scratch/run.XXXX")"
+  python3 -m venv clean
+  clean/bin/python -m pip install -q "$source"
+  clean/bin/rollbook demo >demo.log
+  clean/bin/rollbook restore rollbook-demo/history.jsonl
+  clean/bin/rollbook verify
+
+  clean/bin/rollbook serve --no-browser --port 0 >serve.log &
+  server=$!
+  clean/bin/python - <<'PYTHON'
+import pathlib, re, time, urllib.parse, urllib.request
+
+for _ in range(300):
+    if link := re.search(r"http://127\S+", pathlib.Path("serve.log").read_text()):
+        break
+    time.sleep(0.1)
+fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
+page = fetch(link[0]).read().decode()
+assert "The Salt Road" in page
+assert fetch(urllib.parse.urljoin(link[0], re.search(r'href="([^"]+\.css[^"]*)"', page)[1])).read()
+print("The page is served.")
+PYTHON
+  kill "$server"
+  server=
+done
