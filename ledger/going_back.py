@@ -8,6 +8,7 @@ from ledger.entry import Entry
 from ledger.errors import Refused
 from ledger.names import counted, listed
 from ledger.scribe import now
+from ledger.secrets import for_players
 from ledger.state import State
 from ledger.timeline import Timeline
 
@@ -43,11 +44,13 @@ def undo(timeline: Timeline) -> dict[str, Any]:
     first = chain.read(store.row(last.act))
     several = first.is_play and last.number > first.number
     span = f"#{first.number} to #{last.number}" if several else f"#{first.number}"
+    known = for_players(first, revealed=True)
+    told = known.headline or known.summary or first.kind.replace(".", " ")
     return {
         "returns_to": first.number - 1,
         "target": first.number,
         "secret": is_secret(timeline, first),
-        "headline": f"Undo takes back {span}: {_brief(first.headline)}",
+        "headline": f"Undo takes back {span}: {_brief(told)}",
     }
 
 

@@ -43,7 +43,8 @@ def odds_told(roll: DiceRolled, *, thrown: bool) -> str:
         told.append(f"{percent(rare[0])} for {roll.total} or more")
     if odds.mean is not None:
         told.append(f"average {odds.mean:.2f}")
-    return ", ".join(told)
+    before = "before any die was thrown: " if thrown and not roll.fixed_target else ""
+    return before + ", ".join(told)
 
 
 def odds_json(roll: DiceRolled) -> dict[str, Any]:
@@ -64,6 +65,7 @@ def preview_json(preview: Preview) -> dict[str, Any]:
     pools = [
         {
             "by": preview.names.get(roll.who),
+            "label": roll.label or None,
             "formula": roll.formula,
             "groups": list(dict.fromkeys(group_name(t, preview.names) for t in roll.throws)),
             "pool": pool_json(roll),

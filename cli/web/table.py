@@ -13,7 +13,7 @@ from cli.web import stage
 from cli.web.site import visit
 from ledger import Campaign, Refused, catalog
 from projections.log import log
-from projections.panels import views
+from projections.panels import Panel, views
 from projections.records import Record
 
 pages = Blueprint("table", __name__)
@@ -40,6 +40,7 @@ def draw(**extra: Any) -> str:
     return render_template(
         "table.html",
         feed=feed,
+        aimed=aimed,
         boards=stage.boards(visit.state, feed[0].entry.kind),
         menus=menus(),
         moves=_moves,
@@ -72,6 +73,11 @@ def _recent(feed: list[Record]) -> list[str]:
     kinds = dict.fromkeys(record.entry.kind for record in feed)
     offered = {c.kind for game in catalog.games() for c in menus()[game]}
     return [kind for kind in kinds if kind in offered][:4]
+
+
+def aimed(panel: Panel) -> dict[str, str]:
+    """The fields that a board fills in on the forms that it leads to."""
+    return {f"f-{option}": value for option, value in panel.options.items()}
 
 
 def _moves(word: str) -> list[str]:

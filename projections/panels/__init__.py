@@ -16,6 +16,7 @@ class Panel(Struct, frozen=True):
     rows: list[tuple[str, ...]]  # plain text; the first cell labels its row
     json: Any
     headers: tuple[str, ...] = ()
+    options: dict[str, str] = {}  # what aims a command at this board, if there may be several
 
 
 class View(Struct, frozen=True, kw_only=True):

@@ -26,7 +26,9 @@ def drawn(state: State, chase: Chase) -> Panel:
     if chase.gap != chase.gaps[-1]:
         rows.append(("Outpaced", track(chase.gap)))
     title = f"{chase.title}: {chase.status}, gap {chase.gap}"
-    return Panel(title, [*rows], chase.view() | {"gaps": list(chase.gaps)})
+    return Panel(
+        title, [*rows], chase.view() | {"gaps": list(chase.gaps)}, options={"chase": chase.title}
+    )
 
 
 def show(state: State, title: str | None) -> Panel:

@@ -134,3 +134,7 @@ def test_a_back_dated_session_is_found_by_its_date_whatever_is_amended(gm):
         insert --after 3 --reason r --yes -- verses damage Jaye 20
     """)
     assert [hp(gm, f"--at 2020-05-01{view}") for view in ("", " --corrected")] == [79, 59]
+
+
+def test_an_undo_says_what_it_took_back(evening):
+    assert "takes back #10: An encounter begins" in evening("run -", "encounter start Jaye\nundo")

@@ -35,7 +35,9 @@ def gain(
 def lose(table: "Table", someone: Character, held: Consequence, value: int | None = None) -> None:
     """So much of it, or all."""
     left = Consequence(held.name, held.subject, max(held.value - (value or held.value), 0))
-    line = f"{someone.name} is down to {left}." if left.value else f"{someone.name} loses {held}."
+    line = f"{someone.name} loses {held}."
+    if left.value:
+        line = f"{someone.name}'s {held} eases to {left.value}."
     table.emit(ConsequenceLost(someone.id, held.name, left.value, held.subject), line)
 
 

@@ -125,7 +125,7 @@ class SagaSheet(Sheet):
         ]
 
     def glance(self) -> str:
-        return ", ".join([self._wounds(), *self._conditions()])
+        return ", ".join([f"Wounds {self.wounds} of {self.score('Health')}", *self._conditions()])
 
     def standing(self, round: str, turn: str) -> Standing:
         now = self.during(round)

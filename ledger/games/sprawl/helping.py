@@ -3,7 +3,7 @@
 from ledger.command import Command, Name, arg, opt
 from ledger.errors import Refused
 from ledger.games.sprawl.events import HelpingHandLent, HelpingHandOffered, SupportReceived
-from ledger.games.sprawl.holdings import Attempt, Support
+from ledger.games.sprawl.holdings import MOST_SUPPORT, Attempt, Support
 from ledger.games.sprawl.outcomes import CRITICAL, successes
 from ledger.games.sprawl.rolls import DowntimeRoll, can_act, in_downtime, spend_action, trait_of
 from ledger.games.sprawl.sheet import SprawlSheet
@@ -73,6 +73,9 @@ def give_support(table: Table, attempt: Attempt) -> int:
         roll = "roll as a stand-in" if support.standing_in_for else "next downtime roll"
         roll += " other than a rest" * (not support.tending and not support.standing_in_for)
         line = f"{bonus:+} to {friend.name}'s {roll}." if bonus else ""
+        others = [other for other in table.sheet(friend, SprawlSheet).support if other is not held]
+        if bonus > 0 and bonus + sum(other.bonus for other in others) > MOST_SUPPORT:
+            line += f" Support counts for at most +{MOST_SUPPORT} in all."
         table.emit(SupportReceived(friend.id, support), line)
     return 1
 

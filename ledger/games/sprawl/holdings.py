@@ -13,6 +13,8 @@ Status = Literal["running", "finished", "failed"]
 
 MOST_SEGMENTS = 100
 
+MOST_SUPPORT = 4
+
 
 class Heat(Struct, frozen=True, omit_defaults=True):
     source: str
@@ -122,8 +124,7 @@ class Support(Struct, frozen=True, omit_defaults=True):
 
 
 def support_bonus(supports: Iterable[Support]) -> int:
-    """At most +4 in all."""
-    return min(sum(support.bonus for support in supports), 4)
+    return min(sum(support.bonus for support in supports), MOST_SUPPORT)
 
 
 class Attempt(Struct, frozen=True, omit_defaults=True, kw_only=True):

@@ -40,7 +40,8 @@ class _Trial(Command):
         edge = {"advantage": self.advantage, "disadvantage": self.disadvantage}
         ours = Pool(table, someone, attribute, "pool", **edge)
         if opponent:
-            return _opposed(table, ours, label, *opponent)
+            unused = " An opposed test has no difficulty." * bool(self.difficulty)
+            return _opposed(table, ours, label, *opponent) + unused
         needed = NEEDED[difficulty]
         passed = ours.successes >= needed
         outcome, odds = "success" if passed else "failure", ["3d6", "test", ours.formula, needed]

@@ -43,6 +43,16 @@ def test_the_table_shows_the_feed_the_clock_and_the_party(evening, gm, tab):
     assert "HP 6/10" in page.text(".person")
 
 
+def test_each_chases_buttons_act_on_that_chase(gm, served):
+    gm.play("""
+        character add Ana --game 3d6 Physical=3
+        character add Cy --game 3d6 Physical=3
+        chase start Roofs --gap 3 --pursuer Cy --pursued Ana
+        chase start Car --gap 5 --pursuer Ana --pursued Cy
+    """)
+    assert served.gm.open().click("End", ".panel").value("f-chase") == "Roofs"
+
+
 def test_an_encounter_is_run_from_its_board(gm, served):
     gm.play("""
         character add Ila --game trident
