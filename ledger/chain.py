@@ -27,7 +27,9 @@ def digest(part: bytes) -> bytes:
     return part and hexlify(sha256(part).digest())
 
 
-def link(previous: bytes, number: int, public_digest: bytes, gm_digest: bytes) -> bytes:
+def link(previous: bytes, number: int, public: bytes, gm_digest: bytes) -> bytes:
+    """An entry's hash. The GM's part comes as its digest, which is all that players have."""
+    public_digest = hexlify(sha256(public).digest())
     return hexlify(sha256(b"%b,%d,%b,%b" % (previous, number, public_digest, gm_digest)).digest())
 
 
@@ -36,7 +38,7 @@ def seal(entry: Entry, previous: bytes) -> Row:
     known = for_players(entry)
     public = _salted(known)
     gm = b"" if known is entry else _salted(entry)
-    stamp = link(previous, entry.number, digest(public), digest(gm))
+    stamp = link(previous, entry.number, public, digest(gm))
     return entry.number, topic(entry), join(stamp, public, gm)
 
 
@@ -88,10 +90,11 @@ def checked(rows: Iterable[Row]) -> Iterator[Row]:
     """The rows from entry 1 on, each one checked against its hash before it is yielded."""
     previous = ORIGIN
     for row in rows:
-        public, _, gm = row[2][65:].partition(b"\n")
-        previous = link(previous, row[0], digest(public), gm and digest(gm))
-        if not row[2].startswith(previous):
-            raise broken(row[0])
+        number, _, stored = row
+        public, _, gm = stored[65:].partition(b"\n")
+        previous = link(previous, number, public, gm and digest(gm))
+        if previous != stored[:64]:
+            raise broken(number)
         yield row
 
 

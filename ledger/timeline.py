@@ -16,6 +16,7 @@ from ledger.errors import Damaged
 from ledger.store import AMENDMENT, BACK, KEYED, PLAY, Row, Store
 
 _PLAY = (PLAY, KEYED)
+_BACK = BACK.removesuffix(":")
 
 
 class Timeline:
@@ -37,21 +38,23 @@ class Timeline:
         if number >= self._read_to:
             return
         number = max(number - 64, 0)
+        standing, backs, gaps = self._standing, self._backs, self.gaps
         for mark, topic in reversed(self.store.marks(number, self._read_to)):
             if topic == AMENDMENT:
-                if mark <= self._standing:
+                if mark <= standing:
                     self._amended(chain.read(self.store.row(mark)))
                 continue
-            aim = topic.rpartition(":")[2]
-            if not (aim.isdecimal() and 0 < int(aim) < mark):
+            label, _, digits = topic.rpartition(":")
+            if not (digits.isdecimal() and 0 < (aim := int(digits)) < mark):
                 raise Damaged(f"Entry {mark} is damaged: it points nowhere.", mark)
-            if topic.startswith(BACK):
-                self._backs.append((int(aim), mark))
-                if mark <= self._standing:
-                    self.gaps.append((int(aim), mark))
-                    self._standing = int(aim)
-            elif mark <= self._standing:
-                self.revealed.add(int(aim))
+            if label == _BACK:
+                backs.append(back := (aim, mark))
+                if mark <= standing:
+                    gaps.append(back)
+                    standing = aim
+            elif mark <= standing:
+                self.revealed.add(aim)
+        self._standing = standing
         self._read_to = number
 
     def gap_around(self, number: int) -> tuple[int, int] | None:

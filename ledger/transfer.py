@@ -81,7 +81,7 @@ class Export:
             if not public or (line.gm_digest and not self.for_players):
                 raise Damaged(f"Entry {number} lacks one of its parts.", number)
             gm_digest = chain.digest(gm) or line.gm_digest.encode()
-            previous = chain.link(previous, number, chain.digest(public), gm_digest)
+            previous = chain.link(previous, number, public, gm_digest)
             if previous != line.hash.encode() or b"\n" in public + gm:
                 raise chain.broken(number)
             stored = chain.join(previous, public, gm)

@@ -1,6 +1,7 @@
 """What a GM types all evening, as whole processes."""
 
 from tests.benchmarks.harness import FLOOR, process, rollbook, side_by_side
+from tests.table import GameMaster
 
 
 def everyday(size):
@@ -16,7 +17,7 @@ def everyday(size):
         "sheet": ("sheet Jaye", 1.4),
         "sheet --at": (f"sheet Jaye --at {size * 2 // 3}", 1.4),
         "log": ("log", 1.6),
-        "show": (f"show {size * 2 // 3}", 1.6),
+        "show, the first entries": ("show 3", 1.6),
     }
 
 
@@ -45,6 +46,12 @@ def run(bench):
     for name, cost in costs[largest].items():
         growth = cost.seconds / costs[smallest][name].seconds
         bench.report(f"{name}, growth to {largest}", cost, growth, f"at {smallest}", most=1.15)
+
+    roll = "sprawl test Rook Hacking --overrule bench"
+    for described, (path, _) in campaigns.items():  # a roll's odds load icepool and its game
+        number = GameMaster(path).json(roll)["number"]
+        work = {f"show, a game's roll, {described}": f"show {number}"}
+        bench.against_floor(path, work, most=1.6, megabytes=80)
 
     script = bench.scratch / "script.txt"
     lines = ["roll 2d20kh1+5 --by Dan --label Stealth", "verses test Jaye Swords --target 2"]

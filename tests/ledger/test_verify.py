@@ -40,7 +40,7 @@ def rechain(old, new):
     previous = chain.ORIGIN
     for row in sql("SELECT originator_version, topic, state FROM stored_events"):
         public, gm = (part.replace(old, new) for part in chain.parts(row)[1:])
-        previous = chain.link(previous, row[0], chain.digest(public), chain.digest(gm))
+        previous = chain.link(previous, row[0], public, chain.digest(gm))
         sql(f"UPDATE stored_events SET state = ? {ROW} ?", chain.join(previous, public, gm), row[0])
     sql("DELETE FROM stored_snapshots")
 
@@ -187,8 +187,8 @@ def test_any_export_restores_or_is_refused(played, data):
     )
     line["public"] = json.dumps(entry)
     for line in lines:
-        digests = (chain.digest(line.get(name, "").encode()) for name in ("public", "gm"))
-        previous = chain.link(previous, line["number"], *digests)
+        gm_digest = chain.digest(line.get("gm", "").encode())
+        previous = chain.link(previous, line["number"], line["public"].encode(), gm_digest)
         line["hash"] = previous.decode()
     text = "\n".join(map(json.dumps, lines)).encode()
     cut = data.draw(st.none() | st.integers(0, len(text)))
