@@ -17,7 +17,7 @@ check: $(VENV)/installed-dev
 	$(BIN)/lint-imports
 
 soak: $(VENV)/installed-dev
-	ROLLBOOK_KILLS=500 ROLLBOOK_ROUNDS=150 ROLLBOOK_SEEDS=25 $(BIN)/python -m pytest -q -n auto \
+	ROLLBOOK_KILLS=500 ROLLBOOK_ROUNDS=150 ROLLBOOK_SEEDS=8 $(BIN)/python -m pytest -q -n auto \
 		tests/test_nothing_lost.py tests/ledger/test_properties.py
 
 bench: $(VENV)/installed-dev

@@ -1,6 +1,7 @@
 """Statistics of the rolls: by die size, character, session and source."""
 
 import heapq
+import sys
 from collections import Counter, defaultdict
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -171,7 +172,7 @@ class _Counting:
             self.words[id].update(" ".join(words).split())
         rows = [row for row in rows if row[2] >= 0]
         self.by_roller.update((row[3], row[6], row[7]) for row in rows)
-        self.by_session.update((row[4], row[6], row[7]) for row in rows)
+        self.by_session.update((row[4], sys.intern(row[6]), row[7]) for row in rows)
         self.first_with = {(row[6], row[7]): row[0] for row in reversed(rows)} | self.first_with
         for row in rows:
             if row[7] is not None:
