@@ -71,13 +71,14 @@ def side_by_side(commands, times=9):
 class Bench:
     def __init__(self, scratch, kept, sizes, seed):
         self.scratch, self.kept, self.sizes, self.seed = scratch, kept, sizes, seed
-        self.missed = 0
+        self.missed, self.shape = 0, None
 
     def floor(self):
         return side_by_side([FLOOR])[0]
 
     def campaign(self, size, shape=None):
         """A scratch copy of mixed play. `shape(player, size)` may play it another way."""
+        shape = shape or self.shape
         name = f"{shape.__name__ if shape else 'mixed'}-{size}-{self.seed}.rollbook"
         original = self.kept / f"original-{name}"
         if not original.exists():
