@@ -1,5 +1,6 @@
 """Listening on a port, and the links that lead there."""
 
+import gc
 import logging
 import socket
 import sys
@@ -45,6 +46,8 @@ class Server:
         # A request lets go of the interpreter at every query. Beside a long export, it would
         # wait the default 5 ms to get it back each time.
         sys.setswitchinterval(0.0005)
+        gc.freeze()
+        gc.set_threshold(2000)  # many short collections, so that no page waits for a long one
         self._waitress.run()
 
     def _link(self, host: str, token: str) -> str:
