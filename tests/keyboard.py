@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 import sysconfig
 
 import pexpect
@@ -16,7 +17,14 @@ def spawn(program, *arguments, **environment):
     path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
     env = os.environ | {"TERM": "xterm", "LC_ALL": "C.UTF-8", "PATH": path} | environment
     child = pexpect.spawn(
-        program, list(arguments), env=env, encoding="utf-8", dimensions=(40, 160), timeout=30
+        program,
+        list(arguments),
+        env=env,
+        encoding="utf-8",
+        dimensions=(40, 160),
+        timeout=30,
+        # A background job ignores Ctrl-C, and so would its children.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     child.delaybeforesend = None
     return child

@@ -2,7 +2,6 @@
 
 import os
 import stat
-import time
 from contextlib import closing
 from pathlib import Path
 
@@ -57,7 +56,6 @@ def test_neither_an_error_nor_ctrl_c_ends_it(gm, keys):
     keys.press("note never mind\x03")
     keys.prompt()
     keys.press("2d6 --ask\r", until="throw 2d6: ")
-    time.sleep(0.5)  # a signal that comes just before Python blocks on a read does not wake it
     keys.press("\x03")
     assert "Stopped" in keys.prompt()
     assert gm.head == head
