@@ -23,7 +23,7 @@ class Step:
 
     def perform(self, campaign: Campaign, *, as_json: bool) -> None:
         """Record it for a GM at the terminal."""
-        report(campaign, [self.run(campaign)], as_json=as_json, single=True)
+        raise NotImplementedError
 
 
 class Recording(Lenient):

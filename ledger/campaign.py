@@ -156,7 +156,7 @@ class Campaign:
 
         def record() -> Entry:
             scribe, about = self._scribe, command.about()
-            hidden = about is not None and going_back.is_secret(self.timeline(), self._now(about))
+            hidden = about is not None and self._is_secret(about)
             dice = Dice(faces=faces, result=result, cup=scribe.cup, ask=ask)
             number = self.head + 1
             overrules = float("inf") if overrule else 0
@@ -292,9 +292,9 @@ class Campaign:
         rows = progress(self.store.rows(0, count), count, "Exporting")
         return transfer.write(rows, count, out, players=players)
 
-    def _now(self, number: int) -> Entry:
-        """The present version of an entry, or its own if it is void."""
-        return self.entry(self.timeline().version(self.entry(number).slot) or number)
+    def _is_secret(self, number: int) -> bool:
+        now = self.timeline()
+        return going_back.is_secret(now, now.present(points.existing(now.head, number)))
 
     def _mark(self, kind: str, fields: Callable[[Timeline], dict[str, Any]]) -> Entry:
         def record() -> Entry:

@@ -70,8 +70,8 @@ def rewind(timeline: Timeline, number: int, reason: str) -> dict[str, Any]:
 
 
 def reveal(timeline: Timeline, number: int) -> dict[str, Any]:
-    slot = chain.read(timeline.store.row(number)).slot
-    entry = chain.read(timeline.store.row(timeline.version(slot) or number))
+    entry = timeline.present(number)
+    slot = entry.slot
     if not entry.secret:
         raise Refused(f"Entry {slot} is not secret.")
     if not is_secret(timeline, entry):

@@ -94,6 +94,12 @@ class Timeline:
             return 0
         return slot
 
+    def present(self, number: int) -> Entry:
+        """The version in effect of that entry; if it is void, the entry itself."""
+        asked = chain.read(self.store.row(number))
+        version = self.version(asked.slot) or number
+        return asked if version == number else chain.read(self.store.row(version))
+
     def place(self, slot: int) -> Place:
         revision = self.revision(slot)
         return revision.place if revision else (slot,)

@@ -137,7 +137,7 @@ class Reader:
             versions = [v for v in versions if not _gives_away(v, versions[-1])]
         *earlier, present = map(self.view, versions)
         if first.kind == "reveal" and status == "live":
-            told = self.view(self._stored(timeline.version(first.target) or first.target)).headline
+            told = self.view(timeline.present(first.target)).headline
             present = structs.replace(present, headline=f"{present.headline} {told}")
         distinct: list[Entry] = []
         for version in earlier:
