@@ -16,7 +16,7 @@ from ledger import codec
 from ledger.entry import Entry
 from ledger.errors import Damaged
 from ledger.secrets import for_players
-from ledger.store import AMENDMENT, BACK, INSERTED, KEYED, PLAY, REPLACEMENT, REVEAL, Row
+from ledger.store import Row, topics
 from ledger.table.events import CampaignStarted
 
 ORIGIN = b"0" * 64  # what stands before entry 1
@@ -29,8 +29,7 @@ def digest(part: bytes) -> bytes:
 
 def link(previous: bytes, number: int, public: bytes, gm_digest: bytes) -> bytes:
     """An entry's hash. The GM's part comes as its digest, which is all that players have."""
-    public_digest = hexlify(sha256(public).digest())
-    return hexlify(sha256(b"%b,%d,%b,%b" % (previous, number, public_digest, gm_digest)).digest())
+    return hexlify(sha256(b"%b\n%d\n%b\n%b" % (previous, number, gm_digest, public)).digest())
 
 
 def seal(entry: Entry, previous: bytes) -> Row:
@@ -76,14 +75,14 @@ def started(first: Row) -> CampaignStarted:
 def topic(entry: Entry) -> str:
     """The label by which the store finds a row without reading it. `verify` checks it."""
     if entry.returns_to:
-        return f"{BACK}{entry.returns_to}"
+        return topics.mark(topics.BACK, entry.returns_to)
     if entry.revisions:
-        return AMENDMENT
+        return topics.mark(topics.AMENDMENT, min((entry.target, *entry.revisions[0].place[:1])))
     if entry.kind == "reveal":
-        return f"{REVEAL}{entry.target}"
+        return topics.mark(topics.REVEAL, entry.target)
     if entry.replaces:
-        return INSERTED if entry.replaces == entry.number else REPLACEMENT
-    return f"{KEYED}{entry.key}" if entry.key else PLAY
+        return topics.INSERTED if entry.replaces == entry.number else topics.REPLACEMENT
+    return f"{topics.KEYED}{entry.key}" if entry.key else topics.PLAY
 
 
 def checked(rows: Iterable[Row]) -> Iterator[Row]:

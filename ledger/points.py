@@ -10,7 +10,8 @@ from ledger import chain
 from ledger.clock import day_of
 from ledger.entry import Entry, Place
 from ledger.errors import Refused
-from ledger.store import AMENDMENT, INSERTED, REPLACEMENT, Store
+from ledger.store import Store
+from ledger.store.topics import is_of_amendment
 from ledger.table.events import SessionEnded
 from ledger.timeline import Timeline
 
@@ -45,7 +46,7 @@ def existing(head: int, number: int) -> int:
 def amendment_end(store: Store, number: int) -> int:
     """A point inside an amendment means its end."""
     row = store.row(number)
-    if row[1] not in (AMENDMENT, REPLACEMENT, INSERTED):
+    if not is_of_amendment(row[1]):
         return number
     return chain.read(store.row(chain.read(row).act)).ends_at
 

@@ -13,10 +13,10 @@ from operator import itemgetter
 from ledger import chain
 from ledger.entry import Entry, Place, Revision
 from ledger.errors import Damaged
-from ledger.store import AMENDMENT, BACK, KEYED, PLAY, Row, Store
+from ledger.store import Row, Store
+from ledger.store.topics import AMENDMENT, BACK, KEYED, PLAY, read_mark
 
 _PLAY = (PLAY, KEYED)
-_BACK = BACK.removesuffix(":")
 
 
 class Timeline:
@@ -40,22 +40,30 @@ class Timeline:
         number = max(number - 64, 0)
         standing, backs, gaps = self._standing, self._backs, self.gaps
         for mark, topic in reversed(self.store.marks(number, self._read_to)):
-            if topic == AMENDMENT:
-                if mark <= standing:
-                    self._amended(chain.read(self.store.row(mark)))
-                continue
-            label, _, digits = topic.rpartition(":")
-            if not (digits.isdecimal() and 0 < (aim := int(digits)) < mark):
-                raise Damaged(f"Entry {mark} is damaged: it points nowhere.", mark)
-            if label == _BACK:
+            how, aim = read_mark(mark, topic)
+            if how == BACK:
                 backs.append(back := (aim, mark))
                 if mark <= standing:
                     gaps.append(back)
                     standing = aim
+            elif mark <= standing and how == AMENDMENT:
+                self._amended(chain.read(self.store.row(mark)))
             elif mark <= standing:
                 self.revealed.add(aim)
         self._standing = standing
         self._read_to = number
+
+    def settled(self, number: int) -> "Timeline":
+        """One that says the same of the entries up to `number`, and has fewer marks to read.
+
+        It ends at a point that no later mark reaches back to.
+        """
+        end = number
+        while end < self._read_to:
+            if not (reaching := self.store.last_reaching(end, self.head)):
+                return Timeline(self.store, end)
+            end = max(reaching, 2 * end - number)  # marks that overlap cost only a few steps
+        return self
 
     def gap_around(self, number: int) -> tuple[int, int] | None:
         self.reach(number)

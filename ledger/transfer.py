@@ -82,7 +82,7 @@ class Export:
                 raise Damaged(f"Entry {number} lacks one of its parts.", number)
             gm_digest = chain.digest(gm) or line.gm_digest.encode()
             previous = chain.link(previous, number, public, gm_digest)
-            if previous != line.hash.encode() or b"\n" in public + gm:
+            if previous != line.hash.encode() or b"\n" in public + gm + gm_digest:
                 raise chain.broken(number)
             stored = chain.join(previous, public, gm)
             yield number, chain.topic(chain.read((number, "", stored))), stored

@@ -5,6 +5,7 @@ Every log, search, export and page reads through `Reader`, which applies the pla
 
 import heapq
 from collections.abc import Iterable, Iterator
+from copy import copy
 from typing import Any
 
 import msgspec
@@ -18,7 +19,8 @@ from ledger.entry import Entry, Place, Status, tell_alike
 from ledger.events import CharacterEvent
 from ledger.points import existing
 from ledger.secrets import for_players
-from ledger.store import REPLACEMENT, Row
+from ledger.store import Row
+from ledger.store.topics import REPLACEMENT
 
 VERBS = {
     "void": "voided",
@@ -105,9 +107,11 @@ class Reader:
     def record(self, number: int) -> Record:
         """By its first number, or that of any of its versions."""
         entry = self._stored(existing(self.timeline.head, number))
+        near = copy(self)
+        near.timeline = self.timeline.settled(number)
         if entry.slot == number:
-            return self.record_of(entry)
-        found, asked = self.record_of(self._stored(entry.slot)), self.view(entry)
+            return near.record_of(entry)
+        found, asked = near.record_of(self._stored(entry.slot)), near.view(entry)
         if asked.number in (known.number for known in (found.entry, *found.earlier)):
             return found
         return structs.replace(found, earlier=[*found.earlier, asked])

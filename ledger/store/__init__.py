@@ -1,30 +1,10 @@
 """Append-only rows, kept by eventsourcing's recorders: one stream, one stored event per entry."""
 
-from ledger.store.base import (
-    AMENDMENT,
-    BACK,
-    INSERTED,
-    KEYED,
-    MARK,
-    PLAY,
-    REPLACEMENT,
-    REVEAL,
-    Row,
-    Store,
-    check_format,
-)
+from ledger.store.base import Row, Store, check_format
 from ledger.store.locations import Location, creating, is_server, open_store
 from ledger.store.sqlite import is_campaign_file
 
 __all__ = [
-    "AMENDMENT",
-    "BACK",
-    "INSERTED",
-    "KEYED",
-    "MARK",
-    "PLAY",
-    "REPLACEMENT",
-    "REVEAL",
     "Location",
     "Row",
     "Store",

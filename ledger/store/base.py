@@ -9,17 +9,9 @@ from eventsourcing.persistence import StoredEvent
 
 from ledger.entry import FORMAT
 from ledger.errors import Damaged, Refused
+from ledger.store.topics import KEYED, MARK, WIDTH
 
 Row = tuple[int, str, bytes]  # number, topic, stored bytes
-
-PLAY = "entry"
-KEYED = "key:"
-REPLACEMENT = "replacement"
-INSERTED = "inserted"
-MARK = "mark:"  # the rows that change what is in effect
-BACK = "mark:back:"
-AMENDMENT = "mark:amendment"
-REVEAL = "mark:reveal:"
 
 ENTRIES = "stored_events"
 SNAPSHOTS = "stored_snapshots"
@@ -134,6 +126,17 @@ class Store(ABC):
             *(self.stream, after, self._stored(upto)),
         )
         return found + [row[:2] for row in self._waiting_in(after, upto) if row[1].startswith(MARK)]
+
+    def last_reaching(self, number: int, upto: int) -> int:
+        """The latest mark in (number, upto] that may reach back to that entry; 0 if none does."""
+        if waiting := self._waiting_in(number, upto):
+            return waiting[-1][0]
+        found = self.query(
+            f"SELECT originator_version FROM {ENTRIES} WHERE originator_id = ? AND {_IS_MARK} "
+            f"AND substr(topic, {len(MARK) + 1}, {WIDTH}) <= ? {_RANGE} DESC LIMIT 1",
+            *(self.stream, f"{number:0{WIDTH}}", number, upto),
+        )
+        return found[0][0] if found else 0
 
     def keyed(self, keys: Sequence[str]) -> Iterator[tuple[int, str]]:
         """The number and key of each committed entry that was recorded with one of those."""

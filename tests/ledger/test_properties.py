@@ -15,7 +15,7 @@ from ledger.amend import Correct, Insert, Reinstate, Void
 from ledger.dice.rolls import faces_of
 from ledger.state import State
 from ledger.walk import Walk
-from projections.records import group_name
+from projections.records import Reader, group_name
 from tests.play import HUSH, Player, games, record, table_view
 from tests.table import GameMaster
 
@@ -129,6 +129,21 @@ def test_the_corrected_past_is_the_fold_of_the_present_versions(player):
         if len(place) == 1:
             assert campaign.state(place[0], corrected=True) == state
     assert campaign.state() == state
+
+
+@pytest.mark.parametrize("players", [False, True])
+def test_an_entry_shown_alone_reads_as_in_the_whole_log(player, players):
+    campaign = player.campaign
+    player.play(20)
+    for _ in range(30):
+        meddle(player)
+        with suppress(Refused):
+            campaign.reveal(player.random.randint(1, campaign.head))
+    for _ in range(8):  # these reach only a little way back
+        player.play(6, undos=0.3)
+        settled(player, Void(number=story(campaign)[-2].slot, reason="why"))
+    for listed in Reader(campaign, players=players).records():
+        assert Reader(campaign, players=players).record(listed.number) == listed
 
 
 def test_undo_restores_the_state_before_each_act(player):
