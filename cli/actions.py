@@ -28,8 +28,9 @@ class Action(Step):
         return self._execute(campaign, key)
 
     def must_be_unattended(self) -> None:
-        if self.ask or self.dry_run:
-            raise Refused("--ask and --dry-run work only on a command of its own.")
+        super().must_be_unattended()
+        if self.ask:
+            raise Refused("--ask works only on a command of its own.")
 
     def perform(self, campaign: Campaign, *, as_json: bool) -> None:
         if not self.dry_run:

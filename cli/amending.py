@@ -1,6 +1,6 @@
-"""What the four amendments share: their options, their plan, and settling conflicts."""
+"""What the four amendments share: their options, and settling conflicts before they are written."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -9,16 +9,15 @@ import click
 from msgspec import structs
 
 from cli import options, terminal
+from cli.plans import plan_lines
 from cli.recording import Step
 from ledger import Campaign, Refused
 from ledger.amend import Amendment
 from ledger.entry import Entry
 from ledger.names import counted, listed, pick
-from ledger.plan import Change, Conflict, Plan
-from projections.plans import plan_json, shifts_told
-from projections.records import VERBS, Reader
-
-_SHOWN = 200  # changes in a printed plan; --json has them all
+from ledger.plan import Conflict, Plan
+from projections.plans import plan_json
+from projections.records import Reader
 
 
 def settling(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -45,8 +44,7 @@ class Amend(Step):
     yes: bool
 
     def run(self, campaign: Campaign) -> Entry:
-        if self.dry_run:
-            raise Refused("--dry-run works only on a command of its own.")
+        self.must_be_unattended()
         return campaign.atomically(lambda: self._commit(campaign, campaign.plan(self.amendment)))
 
     def perform(self, campaign: Campaign, *, as_json: bool) -> None:
@@ -126,30 +124,3 @@ def answered(so_far: Amendment, number: int, how: str, change: str) -> Amendment
     option = f"{number}:{change.rpartition('=')[0]}="
     fixes = [fix for fix in so_far.fix if not fix.startswith(option)]
     return structs.replace(so_far, fix=[*fixes, f"{number}:{change}"])
-
-
-def plan_lines(pen: terminal.Pen, plan: Plan) -> Iterator[str]:
-    real = [change for change in plan.changed if not change.shift]
-    for changes in (plan.aimed, real):
-        for change in changes[:_SHOWN]:
-            yield from _change_lines(pen, change)
-        if len(changes) > _SHOWN:
-            yield f"… and {len(changes) - _SHOWN:,} more; --json lists them all."
-    if shifts := shifts_told(plan):
-        yield shifts
-    for conflict in plan.conflicts:
-        yield f"{pen(f'#{conflict.number} conflict', fg='red')}  {pen(conflict.entry.summary)}"
-        yield f"    {pen(conflict.why)}"
-        yield f"    {pen('Settle it with ' + ' or '.join(conflict.options), bold=True)}"
-    if not (plan.changed or plan.conflicts):
-        yield "No later entry changes."
-
-
-def _change_lines(pen: terminal.Pen, change: Change) -> Iterator[str]:
-    yield pen(f"#{change.number} is {VERBS[change.how]}", fg="cyan")
-    if change.before:
-        yield f"    {pen('before:', dim=True)} {pen(change.before.summary)}"
-    if change.after:
-        yield f"    {pen('after: ', dim=True)} {pen(change.after.summary)}"
-    if change.before and change.after and change.before.summary == change.after.summary:
-        yield f"    {pen(change.why)}"

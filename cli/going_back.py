@@ -8,7 +8,7 @@ import click
 
 from cli import terminal
 from cli.recording import Step, report
-from ledger import Campaign, Refused
+from ledger import Campaign
 from ledger.entry import Entry
 from projections.records import Reader
 
@@ -29,8 +29,7 @@ class GoBack(Step):
     dry_run: bool
 
     def run(self, campaign: Campaign) -> Entry:
-        if self.dry_run:
-            raise Refused("--dry-run works only on a command of its own.")
+        self.must_be_unattended()
         return self.record(campaign)
 
     def perform(self, campaign: Campaign, *, as_json: bool) -> None:

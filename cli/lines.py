@@ -1,17 +1,13 @@
 """Reading typed lines: a script's, the shell's and the web page's."""
 
 import re
-from collections.abc import Iterator
 
 import click
 
 from cli import root
 from cli.recording import Recording, Step
-from ledger import Campaign, Refused
-from ledger.entry import Entry
-from ledger.progress import Progress, silently
+from ledger import Refused
 
-LONGEST_SCRIPT = 50_000_000  # bytes
 LONGEST_LINE = 500_000
 
 # A single quote groups only where it opens a word or a value, so that Jaye's sword needs no care.
@@ -62,32 +58,12 @@ def read(words: list[str]) -> Step:
     name, command, rest = locate(words)
     if not isinstance(command, Recording):
         raise Refused(f"`{name}` records nothing, and only commands that record belong here.")
+    return command.step(parsed(name, command, rest))
+
+
+def parsed(name: str, command: click.Command, rest: list[str]) -> click.Context:
+    """The command's arguments and options, without running it."""
     try:
-        return command.step(command.make_context(name, rest, help_option_names=[]))
+        return command.make_context(name, rest, help_option_names=[])
     except click.ClickException as misuse:
         raise Refused(misuse.format_message()) from None
-
-
-def decode(script: bytes, name: str) -> str:
-    if len(script) > LONGEST_SCRIPT:
-        raise Refused(f"A script has at most {LONGEST_SCRIPT // 10**6} MB. Split {name}.")
-    try:
-        return script.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = script.count(b"\n", 0, error.start) + 1
-        raise Refused(f"Line {line} of {name} is not UTF-8. Save the file as UTF-8.") from None
-
-
-def run(campaign: Campaign, script: str, progress: Progress = silently) -> list[Entry]:
-    """Record every line of a script, or none. A refusal names its line."""
-    lines = re.split(r"\r\n|\r|\n", script)
-
-    def entries() -> Iterator[Entry]:
-        for number, line in enumerate(progress(lines, len(lines), "Recording"), 1):
-            try:
-                if words := split(line):
-                    yield read(words).run(campaign)
-            except Refused as refusal:
-                raise Refused(f"Nothing was recorded. Line {number}: {refusal}") from refusal
-
-    return campaign.atomically(lambda: list(entries()))

@@ -9,13 +9,19 @@ import click
 from cli import notebook, terminal
 from cli.desk import Desk
 from cli.options import Lenient
-from ledger import Campaign
+from ledger import Campaign, Refused
 from ledger.entry import Entry
 from projections.records import Reader
 
 
 class Step:
     """One thing to record. It may be run again after a lost race."""
+
+    dry_run: bool
+
+    def must_be_unattended(self) -> None:
+        if self.dry_run:
+            raise Refused("--dry-run works only on a command of its own.")
 
     def run(self, campaign: Campaign) -> Entry:
         """Record it, asking and printing nothing."""

@@ -2,7 +2,7 @@
 
 import click
 
-from cli import lines, options, terminal
+from cli import options, scripts, terminal
 from cli.desk import Desk, pass_desk
 from cli.recording import report
 
@@ -17,5 +17,5 @@ def command(desk: Desk, script: str, as_json: bool) -> None:
     backslashes are literal, and a line that starts with # is a comment.
     """
     with click.open_file(script, "rb") as source:
-        text = lines.decode(source.read(lines.LONGEST_SCRIPT + 1), script)
-    report(desk.campaign, lines.run(desk.campaign, text, terminal.progress), as_json=as_json)
+        text = scripts.decode(source.read(scripts.LONGEST + 1), script)
+    report(desk.campaign, scripts.run(desk.campaign, text, terminal.progress), as_json=as_json)

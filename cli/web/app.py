@@ -11,6 +11,7 @@ from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException
 
 from cli import terminal
+from cli.main import apology
 from cli.web import actions, amendments, audit, bar, characters, drawing, entry, table, timeline
 from cli.web.gallery import Gallery
 from cli.web.gate import HEADERS, PLAYERS
@@ -84,7 +85,7 @@ def _explain(error: Exception) -> ResponseReturnValue:
         if not isinstance(error, Damaged | OSError):
             if os.environ.get("ROLLBOOK_DEBUG"):
                 traceback.print_exception(error)
-            told = f"Rollbook met a fault of its own: {error!r}. Check the log before trying again."
+            told = apology(error)
         terminal.tell(told)
         if request.environ[PLAYERS]:  # the details may quote anything
             told = "This page cannot be drawn. The GM's terminal says why."

@@ -98,10 +98,7 @@ def _filled(action: Action) -> actions.Form:
 def _page(name: str, command: click.Command, rest: list[str]) -> str:
     if name not in (*_PAGES, *views(), "why"):
         raise Refused(f"`{name}` needs a terminal: type rollbook {name} there.")
-    try:
-        given: dict[str, Any] = command.make_context(name, rest, help_option_names=[]).params
-    except click.ClickException as misuse:
-        raise Refused(misuse.format_message()) from None
+    given: dict[str, Any] = lines.parsed(name, command, rest).params
     if given.get("players"):
         raise Refused("This page is the GM's. For what the players see, open their link.")
     given = {key: value for key, value in given.items() if value is not False}
