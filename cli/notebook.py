@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from cli.terminal import Pen, columns
 from ledger.campaign import Preview
 from ledger.clock import when
-from ledger.dice.rolls import DiceRolled, Throw
+from ledger.dice.rolls import DiceRolled, Throw, group_name
 from ledger.entry import Entry
 from ledger.table.events import SessionStarted
 from projections.chances import make_up, odds_told
-from projections.records import Record, group_name
+from projections.records import Record
 
 _IN_A_LOG = 600  # characters of one text; `show` has the rest
 
@@ -19,8 +19,7 @@ def record_lines(pen: Pen, record: Record, *, whole: bool = False) -> Iterator[s
         long = not whole and len(text) > _IN_A_LOG and not record.entry.events[1:]
         return f"{text[:_IN_A_LOG]}… (show {record.number} has the rest)" if long else text
 
-    flags = [record.status] * (record.status != "live") + ["secret"] * record.secret
-    marked = "".join(pen(f"[{flag}] ", fg="yellow") for flag in flags)
+    marked = "".join(pen(f"[{flag}] ", fg="yellow") for flag in record.flags)
     summary = pen(cut(record.summary), **({"dim": True} if record.status == "voided" else {}))
     yield f"{pen(f'#{record.number}', fg='cyan')} {marked}{summary}"
     for label, text in record.remarks:

@@ -11,7 +11,7 @@ import click
 import msgspec
 
 from ledger.errors import Refused
-from ledger.names import UNPRINTABLE
+from ledger.names import visible
 
 T = TypeVar("T")
 
@@ -20,12 +20,7 @@ _RAW_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 def plain(text: str) -> str:
     """One line in which every control code shows as its escape, so nothing can pose as output."""
-    if text.isprintable():
-        return text
-    return UNPRINTABLE.sub(
-        lambda found: " ↵ " if found[0] == "\n" else ascii(found[0])[1:-1],
-        text.replace("\r\n", "\n"),
-    )
+    return visible(text).replace("\n", " ↵ ").replace("\t", "\\t")
 
 
 class Pen:

@@ -44,6 +44,16 @@ def checked_text(text: str) -> str:
     return text
 
 
+def visible(text: str) -> str:
+    """With each control code as its escape, so that none can hide or reorder the text around it."""
+    if text.isprintable():
+        return text
+    return UNPRINTABLE.sub(
+        lambda found: found[0] if found[0] in "\n\t" else ascii(found[0])[1:-1],
+        text.replace("\r\n", "\n"),
+    )
+
+
 def exactly(typed: str, names: Iterable[str]) -> str | None:
     """The one of `names` that `typed` spells in full."""
     wanted = fold(typed)

@@ -4,8 +4,9 @@ from typing import Any
 
 from ledger.campaign import Preview
 from ledger.dice.odds import Odds, odds_of
-from ledger.dice.rolls import DiceRolled
-from projections.records import Record, group_name, pool_json
+from ledger.dice.rolls import DiceRolled, group_name
+from projections.documents import pool_json
+from projections.records import Record
 
 
 def percent(chance: float) -> str:

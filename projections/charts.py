@@ -1,5 +1,6 @@
 """Charts as SVG, to show through `<img>`. Their middle tones read on light and dark pages alike."""
 
+from base64 import b64encode
 from typing import NamedTuple
 
 from ledger.dice.rolls import die_name, faces_of
@@ -63,6 +64,11 @@ def luck_chart(statistics: Statistics) -> str:
             bars=[bar._replace(label=_short(bar.label)) for bar in bars[:_ROLLERS]],
         )
     )
+
+
+def picture(svg: str) -> str:
+    """An address for `<img>`, in which no script runs and the page's policy hides no colour."""
+    return f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
 
 
 def passes(luck: Luck) -> str:

@@ -41,6 +41,10 @@ class Tally(Struct):
             return "not judged: faces are missing"
         return "suspect" if self.suspect else "looks fair"
 
+    @property
+    def told(self) -> str:
+        return self.verdict + ("" if self.p_value is None else f" (p = {self.p_value:.2g})")
+
 
 def judge(tallies: Collection[Tally]) -> None:
     """Fill in each tally's verdict. The more tests there are, the stricter each must be."""

@@ -13,14 +13,13 @@ from msgspec import Struct, structs
 
 from ledger import chain
 from ledger.campaign import At, Campaign
-from ledger.clock import when
-from ledger.dice.rolls import FATE, DiceRolled, Throw
 from ledger.entry import Entry, Place, Status, tell_alike
 from ledger.events import CharacterEvent
 from ledger.points import existing
 from ledger.secrets import for_players
 from ledger.store import Row
 from ledger.store.topics import REPLACEMENT
+from projections.documents import entry_json
 
 VERBS = {
     "void": "voided",
@@ -65,6 +64,10 @@ class Record(Struct, frozen=True):
         if not (entry.headline or entry.is_play):
             return f"Behind the screen: {entry.kind}{f' #{entry.target}' if entry.target else ''}."
         return entry.summary
+
+    @property
+    def flags(self) -> list[str]:
+        return [self.status] * (self.status != "live") + ["secret"] * self.secret
 
     @property
     def remarks(self) -> list[tuple[str, str]]:
@@ -190,64 +193,3 @@ def _gives_away(earlier: Entry, present: Entry) -> bool:
         for entry, is_hidden in ((earlier, False), (present, True))
     )
     return bool(shown & hidden) or (present.secret and not earlier.secret)
-
-
-def entry_json(entry: Entry) -> dict[str, Any]:
-    return {
-        "number": entry.slot,
-        "version": entry.number,
-        "kind": entry.kind,
-        "actor": entry.actor_name,
-        "session": entry.in_session,
-        "time": entry.time.isoformat(),
-        "game_time": when(entry.clock),
-        "summary": entry.summary,
-        "note": entry.note or None,
-        "overrule": entry.overrule or None,
-        "overruled": entry.overruled,
-        "reason": entry.reason or None,
-        "target": entry.target or None,
-        "returns_to": entry.returns_to or None,
-        "command": entry.command,
-        "rolls": [roll_json(roll, entry.names) for roll in entry.rolls],
-        "unused_dice": [die for throw in entry.spare for die in _dice(throw, entry.names)],
-        "events": msgspec.to_builtins(entry.events),
-        "names": entry.names,
-    }
-
-
-def roll_json(roll: DiceRolled, names: dict[str, str]) -> dict[str, Any]:
-    return {
-        "by": names.get(roll.who),
-        "label": roll.label or None,
-        "formula": roll.formula,
-        "total": roll.total,
-        "target": roll.target,
-        "passed": roll.passed,
-        "outcome": roll.outcome or None,
-        "pool": pool_json(roll),
-        "called": any(throw.called for throw in roll.throws),
-        "dice": [die for throw in roll.throws for die in _dice(throw, names)],
-    }
-
-
-def pool_json(roll: DiceRolled) -> list[dict[str, Any]]:
-    return [{"from": source, "count": count} for source, count in roll.parts]
-
-
-def group_name(throw: Throw, names: dict[str, str]) -> str:
-    return throw.group or names.get(throw.of, "")
-
-
-def _dice(throw: Throw, names: dict[str, str]) -> list[dict[str, Any]]:
-    group = group_name(throw, names)
-    return [
-        {
-            "sides": "F" if sides == FATE else sides,
-            "face": face,
-            "kept": kept,
-            "group": group,
-            "source": source,
-        }
-        for sides, face, kept, source in throw.dice()
-    ]

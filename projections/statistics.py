@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from msgspec import Struct, field
+from msgspec import Struct, field, structs
 
 from ledger import points
 from ledger.dice.rolls import die_name, faces_of
@@ -32,14 +32,6 @@ class Luck(Struct):
     tests: int = 0
     passed: int = 0
     expected: float = 0.0
-
-    def json(self) -> dict[str, Any]:
-        return {
-            "rolls": self.rolls,
-            "tests": self.tests,
-            "passed": self.passed,
-            "expected": self.expected,
-        }
 
 
 class Roller(Struct):
@@ -77,6 +69,21 @@ class Statistics(Struct, kw_only=True):
         groups = [(None, self.dice), *((roller.name, roller.dice) for roller in self.rollers)]
         return [(name, tally) for name, dice in groups for tally in dice.values() if tally.suspect]
 
+    def suspects_told(self) -> list[str]:
+        return [
+            f"Suspect: {name or 'everyone'}'s {die_name(tally.sides)} (p = {tally.p_value:.2g})."
+            for name, tally in self.suspects()
+        ]
+
+    def acquittal(self) -> str:
+        """What to say if there is no suspect."""
+        tested = any(tally.p_value is not None for tally in self.dice.values())
+        return "No die is suspect." if tested else "It is too soon to judge a die."
+
+    def dice_told(self) -> str:
+        sources = [f"{count:,} {source}" for source, count in self.sources.items()]
+        return f"Dice: {', '.join([*sources, f'{self.unrecorded:,} with no face recorded'])}."
+
     def json(self) -> dict[str, Any]:
         return {
             "rolls": self.rolls,
@@ -91,7 +98,7 @@ class Statistics(Struct, kw_only=True):
             "characters": [
                 {
                     "name": roller.name,
-                    **roller.luck.json(),
+                    **structs.asdict(roller.luck),
                     "best_streak": roller.best_streak,
                     "worst_streak": roller.worst_streak,
                     "unrecorded": roller.unrecorded,
@@ -100,7 +107,7 @@ class Statistics(Struct, kw_only=True):
                 for roller in self.rollers
             ],
             "sessions": [
-                {"session": n or None, **luck.json()} for n, luck in self.sessions.items()
+                {"session": n or None, **structs.asdict(luck)} for n, luck in self.sessions.items()
             ],
             "sources": self.sources,
             "luckiest": [notable._asdict() for notable in self.luckiest],

@@ -11,7 +11,6 @@ from cli.terminal import Pen, columns
 from ledger.dice.rolls import die_name, faces_of
 from ledger.names import counted
 from projections.chances import percent
-from projections.fairness import Tally
 from projections.records import Reader
 from projections.statistics import SOURCES, Luck, Statistics, statistics
 
@@ -41,14 +40,11 @@ def _lines(pen: Pen, found: Statistics) -> Iterator[str]:
         f"{counted(found.rolls, 'roll')}; {found.voided:,} voided, {found.corrected:,} corrected."
     )
     yield pen(rolls, bold=True)
-    sources = [f"{count:,} {source}" for source, count in found.sources.items()]
-    yield f"Dice: {', '.join([*sources, f'{found.unrecorded:,} with no face recorded'])}."
+    yield found.dice_told()
     for sides, tally in found.dice.items():
         average = f"average {tally.sum / tally.count:.2f}"
         yield ""
-        yield pen(
-            f"{die_name(sides)}: {tally.count:,} thrown, {average}; {_verdict(tally)}", bold=True
-        )
+        yield pen(f"{die_name(sides)}: {tally.count:,} thrown, {average}; {tally.told}", bold=True)
         heights = {faces_of(sides)[0]: 0, faces_of(sides)[-1]: 0, **tally.faces}
         if tally.count >= min(sides, 20) / 2:  # fewer make no picture
             yield from columns(pen, charts.bars(heights, lambda count: f"{count:,.0f}"))
@@ -77,15 +73,7 @@ def _lines(pen: Pen, found: Statistics) -> Iterator[str]:
                 pen, [(percent(n.chance), f"#{n.number} {n.summary}") for n in notables]
             )
     yield ""
-    for name, tally in found.suspects():
-        whose = f"{name}'s" if name else "everyone's"
-        yield pen(f"Suspect: {whose} {die_name(tally.sides)} (p = {tally.p_value:.2g}).", fg="red")
-    if not found.suspects():
-        yield "No die is suspect."
-
-
-def _verdict(tally: Tally) -> str:
-    return tally.verdict + ("" if tally.p_value is None else f" (p = {tally.p_value:.2g})")
+    yield from [pen(line, fg="red") for line in found.suspects_told()] or [found.acquittal()]
 
 
 def _luck(luck: Luck) -> tuple[str, str, str]:

@@ -1,7 +1,6 @@
 """What the templates draw with. No text or list may swell a page, however long it is."""
 
 import re
-from base64 import b64encode
 from collections.abc import Callable, Sequence
 from hashlib import blake2b
 from typing import Any
@@ -13,11 +12,11 @@ from markupsafe import Markup
 
 from cli.web.site import visit
 from ledger.clock import when
-from ledger.dice.rolls import die_name
+from ledger.dice.rolls import die_name, group_name
 from ledger.names import counted
 from projections.chances import make_up, odds_told, percent
 from projections.changes import told
-from projections.records import VERBS, group_name
+from projections.records import VERBS
 
 _REUSED = 500
 _GAUGE = re.compile(r"(?<![\d-])(\d{1,9}) ?/ ?([1-9]\d{0,8})\b")
@@ -92,11 +91,6 @@ def with_tracks(text: str) -> Markup:
     return Markup("").join(track.format(part) if at % 2 else part for at, part in enumerate(parts))
 
 
-def picture(svg: str) -> str:
-    """An address for `<img>`, in which no script runs and the page's policy hides no colour."""
-    return f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
-
-
-_OURS = (within, reused, here, gauge, with_tracks, picture)
+_OURS = (within, reused, here, gauge, with_tracks)
 _WORDING = (counted, die_name, group_name, make_up, odds_told, percent, told, when)
 HELPERS = {"VERBS": VERBS, **{function.__name__: function for function in (*_OURS, *_WORDING)}}

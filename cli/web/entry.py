@@ -7,8 +7,9 @@ from cli import lines, shorthand
 from cli.web import amendments, forms, table
 from cli.web.site import visit
 from ledger import Refused
+from ledger.dice.rolls import group_name
 from ledger.entry import Entry
-from projections.records import Record, group_name
+from projections.records import Record
 
 pages = Blueprint("entry", __name__)
 

@@ -73,6 +73,10 @@ class DiceRolled(Event, frozen=True, kw_only=True):
     odds: list[str | int | bool | None] = []  # a game's name, then the terms of its `odds`
 
 
+def group_name(throw: Throw, names: dict[str, str]) -> str:
+    return throw.group or names.get(throw.of, "")
+
+
 def die_name(sides: int) -> str:
     return "dF" if sides == FATE else f"d{sides}"
 

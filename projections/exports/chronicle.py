@@ -13,7 +13,6 @@ from projections.chances import percent
 from projections.charts import passes
 from projections.exports.excerpt import Excerpt
 from projections.exports.rows import remarks
-from projections.fairness import Tally
 from projections.panels import Panel
 from projections.records import Record
 from projections.sessions import Session
@@ -91,19 +90,12 @@ class Chronicle:
     def verdict(self) -> str:
         """On the dice as a whole."""
         found = self.statistics
-        sources = [f"{count:,} {source}" for source, count in found.sources.items()]
-        sources += [f"{found.unrecorded:,} with no face recorded"] * bool(found.unrecorded)
-        tested = any(tally.p_value is not None for tally in found.dice.values())
-        suspects = [
-            f"Suspect: {name or 'everyone'}'s {die_name(tally.sides)} (p = {tally.p_value:.2g})."
-            for name, tally in found.suspects()
-        ]
         told = [
             f"{counted(found.rolls, 'roll')}.",
             *[f"Corrected: {found.corrected:,}."] * bool(found.corrected),
             *[f"Voided, and not counted: {found.voided:,}."] * bool(found.voided),
-            *[f"Dice: {', '.join(sources)}."] * bool(sources),
-            *(suspects or ["No die is suspect." if tested else "It is too soon to judge a die."]),
+            *[found.dice_told()] * bool(found.sources or found.unrecorded),
+            *(found.suspects_told() or [found.acquittal()]),
         ]
         return " ".join(told)
 
@@ -111,7 +103,7 @@ class Chronicle:
         """The figures behind the verdict."""
         found = self.statistics
         dice = [
-            (die_name(t.sides), f"{t.count:,}", f"{t.sum / t.count:.2f}", judged(t))
+            (die_name(t.sides), f"{t.count:,}", f"{t.sum / t.count:.2f}", t.told)
             for t in found.dice.values()
         ]
         rollers = [(r.name, f"{r.luck.rolls:,}", passes(r.luck)) for r in found.rollers]
@@ -126,10 +118,6 @@ class Chronicle:
 
 def title_of(session: Session) -> str:
     return f"Session {session.number}" + (f": {session.title}" if session.title else "")
-
-
-def judged(tally: Tally) -> str:
-    return tally.verdict if tally.p_value is None else f"{tally.verdict}, p = {tally.p_value:.2g}"
 
 
 def surprises(found: Statistics, most: int | None = None) -> Iterator[tuple[str, Notable]]:
@@ -169,5 +157,4 @@ def _lines(records: Iterable[Record]) -> Iterator[Line]:
             (label, passage(text, versions[text]) if label == "was:" else [text])
             for label, text in remarks(record)
         ]
-        flags = [record.status] * (record.status != "live") + ["secret"] * record.secret
-        yield Line(record, flags, passage(record.summary, entry), under, dawn)
+        yield Line(record, record.flags, passage(record.summary, entry), under, dawn)

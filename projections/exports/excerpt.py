@@ -6,6 +6,7 @@ from functools import cached_property
 from ledger import Campaign, points, replay
 from ledger.campaign import At
 from ledger.entry import Entry
+from ledger.going_back import is_secret
 from ledger.progress import Progress, silently
 from ledger.receipts import Receipt
 from ledger.state import State
@@ -74,7 +75,7 @@ class Excerpt:
 
     def _is_secret(self, record: Record) -> bool:
         def hides(entry: Entry) -> bool:
-            return entry.secret and entry.slot not in self.reader.timeline.revealed
+            return entry.secret and is_secret(self.reader.timeline, entry)
 
         if self.players:
             return False

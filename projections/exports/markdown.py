@@ -2,7 +2,7 @@
 
 import re
 
-from projections.exports.templating import visible
+from ledger.names import visible
 
 # CommonMark's marks, then those of GitHub, Obsidian and wikis: ~~ | $ ^ {{ == %% #tag.
 _MARKS = re.compile(r"[\\`*_\[\]~|$^{}]|=(?==)|(?<==)=|%(?=%)|(?<=%)%|#(?![0-9]+(?:[\s.,:;)]|$))")

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from ledger.clock import when
-from ledger.dice.rolls import DiceRolled, die_name
+from ledger.dice.rolls import DiceRolled, die_name, group_name
 from ledger.entry import Entry
 from ledger.importers.own_columns import NO, YES, faces_cell
 from ledger.table.events import SessionStarted
-from projections.records import Record, group_name
+from projections.records import Record
 
 Cell = str | int | datetime | None
 

@@ -4,17 +4,7 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ledger.names import UNPRINTABLE
-
-
-def visible(text: str) -> str:
-    """With each control code as its escape, so that none can hide or reorder the text around it."""
-    if text.isprintable():
-        return text
-    return UNPRINTABLE.sub(
-        lambda found: found[0] if found[0] in "\n\t" else ascii(found[0])[1:-1],
-        text.replace("\r\n", "\n"),
-    )
+from ledger.names import visible
 
 
 @cache

@@ -12,10 +12,10 @@ from msgspec.structs import replace
 from cli import lines
 from ledger import Campaign, Refused, chain, codec, replay
 from ledger.amend import Correct, Insert, Reinstate, Void
-from ledger.dice.rolls import faces_of
+from ledger.dice.rolls import faces_of, group_name
 from ledger.state import State
 from ledger.walk import Walk
-from projections.records import Reader, group_name
+from projections.records import Reader
 from tests.play import HUSH, Player, games, record, table_view
 from tests.table import GameMaster
 
