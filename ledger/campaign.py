@@ -83,8 +83,8 @@ class Campaign:
     @classmethod
     def restore(cls, export: Path, location: Location, progress: Progress = silently) -> Self:
         """Rebuild the identical chain from the GM's JSON Lines export."""
-        from ledger.transfer import Export
-        from ledger.verify import rebuild_snapshots, storing
+        from ledger.transfer import Export, storing
+        from ledger.walk import rebuild_snapshots
 
         with export.open("rb") as source:
             reading = Export(source, str(export))

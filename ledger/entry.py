@@ -10,6 +10,7 @@ from ledger.dice.rolls import DiceRolled, Throw
 from ledger.events import Event
 
 FORMAT = 1
+YEARS = range(1971, 3000)  # in which an entry may have been played
 
 E = TypeVar("E", default=Event)
 

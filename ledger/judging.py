@@ -12,7 +12,7 @@ from ledger.entry import Entry
 from ledger.errors import Refused, RuleBroken, UnknownName
 from ledger.events import CharacterEvent, Event
 from ledger.names import exactly, fold, pick
-from ledger.state import Character, SomeSheet, State
+from ledger.state import Character, State
 
 if TYPE_CHECKING:
     from ledger.command import Command
@@ -77,14 +77,6 @@ class Table:
     def credit(self, id: str, name: str) -> None:
         """Say whose entry this is. The id of a speaker, who is no character, starts with `~`."""
         self._actor, self._names[id] = id, name
-
-    def sheet(self, someone: Character, kind: type[SomeSheet]) -> SomeSheet:
-        if sheet := someone.sheet(kind):
-            return sheet
-        raise Refused(
-            f"{someone.name} has no {kind.game} sheet. "
-            f'Give them one with: character set "{someone.name}" --game {kind.game} KEY=VALUE'
-        )
 
     def find(
         self,

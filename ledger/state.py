@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Generic, Self
 from msgspec import Struct, field, structs
 from typing_extensions import TypeVar
 
-from ledger.errors import UnknownName
+from ledger.errors import Refused, UnknownName
 from ledger.names import fold, pick
 
 Row = tuple[str, str]  # a label and its text, for people to read
@@ -89,6 +89,15 @@ class Character(Struct, Generic[S], omit_defaults=True, forbid_unknown_fields=Tr
         found = self.sheets.get(kind.game)
         return found if isinstance(found, kind) else None
 
+    def needed(self, kind: type[SomeSheet]) -> SomeSheet:
+        """Their sheet in that game, or a refusal."""
+        if sheet := self.sheet(kind):
+            return sheet
+        raise Refused(
+            f"{self.name} has no {kind.game} sheet. "
+            f'Give them one with: character set "{self.name}" --game {kind.game} KEY=VALUE'
+        )
+
 
 class State(Struct, Generic[S, B], omit_defaults=True, forbid_unknown_fields=True):
     campaign: str = ""
@@ -110,6 +119,14 @@ class State(Struct, Generic[S, B], omit_defaults=True, forbid_unknown_fields=Tru
     def cast(self) -> list[Character[S]]:
         """Everyone who has not retired."""
         return [someone for someone in self.characters.values() if not someone.retired]
+
+    def playing(self, kind: type[SomeSheet]) -> list[tuple[Character[S], SomeSheet]]:
+        """Everyone who has a sheet in that game, the retired included, each with the sheet."""
+        return [(one, sheet) for one in self.characters.values() if (sheet := one.sheet(kind))]
+
+    def own_time(self, someone: Character[S]) -> int:
+        """When they are next free to act."""
+        return max(self.clock, someone.busy_until)
 
     def named(self, typed: str) -> Character[S] | None:
         """Who has exactly that name: the one still playing, else the latest to retire."""

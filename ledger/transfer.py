@@ -9,7 +9,7 @@ import msgspec
 from ledger import chain, codec
 from ledger.entry import FORMAT
 from ledger.errors import Damaged
-from ledger.store import Row, check_format
+from ledger.store import Row, Store, check_format
 
 LONGEST_LINE = 64_000_000
 
@@ -107,3 +107,15 @@ class Export:
 def title_of(path: Path) -> str:
     with path.open("rb") as source:
         return chain.started(next(Export(source, str(path)).rows())).title
+
+
+def storing(store: Store, rows: Iterable[Row]) -> Iterator[Row]:
+    """Pass the rows on, putting them into a store that is still a draft."""
+    weight = 0
+    for row in rows:
+        store.add(row)
+        if (weight := weight + len(row[2])) > 2_000_000:
+            store.commit()
+            weight = 0
+        yield row
+    store.commit()

@@ -1,7 +1,7 @@
 """Checking a campaign or an export from entry 1, and reporting on each matter apart."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,7 +14,7 @@ from ledger.errors import Damaged, Refused
 from ledger.progress import Progress, silently
 from ledger.receipts import Receipt
 from ledger.store import Row, Store, creating, open_store
-from ledger.transfer import Export
+from ledger.transfer import Export, storing
 from ledger.walk import Walk
 
 
@@ -91,31 +91,6 @@ def verify_export(
                     _check_replay(report, store, progress)
     report.snapshots = report.index = Finding(None, "an export has none")
     return report
-
-
-def storing(store: Store, rows: Iterable[Row]) -> Iterator[Row]:
-    """Pass the rows on, putting them into a store that is still a draft."""
-    weight = 0
-    for row in rows:
-        store.add(row)
-        if (weight := weight + len(row[2])) > 2_000_000:
-            store.commit()
-            weight = 0
-        yield row
-    store.commit()
-
-
-def rebuild_snapshots(store: Store, progress: Progress = silently) -> None:
-    """Also proves that the chain replays."""
-    count = store.last_number()
-    store.clear_snapshots()
-    walk = Walk(store)
-    for taken, _ in enumerate(walk.over(progress(store.rows(0, count), count, "Replaying"))):
-        if walk.snapshot:
-            store.add_snapshot(walk.snapshot)
-        if taken % 10_000 == 0:
-            store.commit()
-    store.commit()
 
 
 def _last_whole(store: Store, number: int) -> int:

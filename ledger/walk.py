@@ -9,6 +9,7 @@ from ledger import chain, codec, replay
 from ledger.bench import Bench, alike
 from ledger.entry import Entry
 from ledger.errors import Damaged, Refused
+from ledger.progress import Progress, silently
 from ledger.scribe import Spacing
 from ledger.secrets import for_players
 from ledger.state import State
@@ -86,6 +87,19 @@ class Walk:
         self._checkpoints.append(snapshot)
         if len(self._checkpoints) > 400:  # thin out the older ones, to bound the memory
             del self._checkpoints[1:300:2]
+
+
+def rebuild_snapshots(store: Store, progress: Progress = silently) -> None:
+    """Also proves that the chain replays."""
+    count = store.last_number()
+    store.clear_snapshots()
+    walk = Walk(store)
+    for taken, _ in enumerate(walk.over(progress(store.rows(0, count), count, "Replaying"))):
+        if walk.snapshot:
+            store.add_snapshot(walk.snapshot)
+        if taken % 10_000 == 0:
+            store.commit()
+    store.commit()
 
 
 def _check(row: Row, entry: Entry, amendment: Entry | None) -> None:

@@ -7,7 +7,8 @@ from contextlib import closing
 
 from ledger import Campaign, chain
 from ledger.progress import Progress, silently
-from ledger.verify import Finding, Report, rebuild_snapshots
+from ledger.verify import Finding, Report
+from ledger.walk import rebuild_snapshots
 from projections import index, luck
 from projections.indexing import entry_row, name_rows, roll_rows
 

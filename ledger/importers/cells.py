@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from ledger.importers.dice import Shown, Term, is_face, spelled, terms, whole
 from ledger.importers.haul import as_text, one_line
-from ledger.importers.own_columns import read_faces
+from ledger.importers.own_columns import read_faces_cell
 
 NATURAL = re.compile(r"nat(?:ural)?\.? ?([0-9]{1,7})", re.IGNORECASE)
 
@@ -41,7 +41,7 @@ def dice(formula: str, cell: str, total: str, die: int | None, expected: bool) -
 
     `die` is the size of a natural roll, and `expected` says whether the row should have one.
     """
-    if cell and (own := read_faces(cell)):
+    if cell and (own := read_faces_cell(cell)):
         dropped, pairs = set(own.dropped), enumerate(zip(own.sides, own.faces, strict=True))
         return spelled((Shown(*pair, at not in dropped) for at, pair in pairs), own.unrecorded), ""
     named = terms(formula)

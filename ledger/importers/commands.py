@@ -7,7 +7,7 @@ from ledger.dice.rolls import DiceRolled, Throw, die_name
 from ledger.dice.tree import MOST_DICE
 from ledger.errors import Refused
 from ledger.importers.dice import is_face, whole
-from ledger.importers.own_columns import read_faces
+from ledger.importers.own_columns import read_faces_cell
 from ledger.judging import Table
 from ledger.names import counted, fold
 from ledger.table.sessions import EndSession, StartSession
@@ -50,7 +50,7 @@ class ImportedRoll(Command):
 @lru_cache(maxsize=4096)
 def _thrown(formula: str, dice: str, said: str | None) -> tuple[int | None, list[Throw], str]:
     """The total, the dice, and both in words."""
-    read = read_faces(dice)
+    read = read_faces_cell(dice)
     if read is None or max(len(read.faces), read.unrecorded) > MOST_DICE:
         raise Refused(
             f'Write up to {MOST_DICE:,} dice like "d20: (4) 17 | d6: 3", with a dropped one in '

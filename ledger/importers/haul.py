@@ -10,12 +10,12 @@ from typing import Any
 
 from msgspec import Struct, field
 
+from ledger.entry import YEARS
 from ledger.errors import Refused
 from ledger.names import NAME_LIMIT, UNPRINTABLE
 
 SIZE_LIMIT = 500_000_000  # bytes, unpacked
 FORMULA_LIMIT = 2000  # characters; a sheet's macro makes longer ones than people type
-YEARS = range(1971, 3000)  # as for a session's date
 
 NAMELESS = "Someone"  # no speaker at all would mean the GM
 NO_ROLL = "chat without a roll"

@@ -66,7 +66,7 @@ def faces_cell(throws: Iterable[Throw]) -> str:
     return " | ".join(runs)
 
 
-def read_faces(cell: str) -> Faces | None:
+def read_faces_cell(cell: str) -> Faces | None:
     """The inverse of `faces_cell`. None if the cell is spelled another way."""
     sides: list[int] = []
     faces: list[int] = []

@@ -3,6 +3,7 @@
 import datetime
 
 from ledger.command import Command, Name, arg, opt
+from ledger.entry import YEARS
 from ledger.errors import Refused
 from ledger.judging import Table
 from ledger.table.events import SessionEnded, SessionStarted
@@ -30,8 +31,8 @@ class StartSession(Command):
             day = self.date and datetime.date.fromisoformat(self.date.strip())
         except ValueError:
             raise Refused(f'"{self.date}" is not a date. Write it like 2027-01-02.') from None
-        if day and not 1971 <= day.year <= 2999:
-            raise Refused(f"A session's year is from 1971 to 2999, not {day.year}.")
+        if day and day.year not in YEARS:
+            raise Refused(f"A session's year is from {YEARS[0]} to {YEARS[-1]}, not {day.year}.")
         return str(day or "")
 
 

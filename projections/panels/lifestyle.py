@@ -1,6 +1,5 @@
 """How a Sprawlrunners character lives, what that costs them, and what it grants."""
 
-from ledger.errors import Refused
 from ledger.games.sprawl.ranks import FUNDED_SLOTS
 from ledger.games.sprawl.sheet import SprawlSheet
 from ledger.names import counted
@@ -9,11 +8,7 @@ from projections.panels import Panel, View
 
 
 def lifestyle(_: State, someone: Character) -> Panel:
-    if not (sheet := someone.sheet(SprawlSheet)):
-        raise Refused(
-            f"{someone.name} has no sprawl sheet, and so no lifestyle. "
-            f'Give them one with: character set "{someone.name}" --game sprawl'
-        )
+    sheet = someone.needed(SprawlSheet)
     means, funding = sheet.means, sheet.funded_slots // FUNDED_SLOTS
     why = "set by the GM" if sheet.own_base else f"at {sheet.rank.name.title()} Rank"
     slots = f"{sheet.perk_slots}" + ": no perk works for an Itinerant" * (

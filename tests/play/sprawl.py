@@ -1,7 +1,7 @@
 """Sprawlrunners."""
 
 from ledger.games.sprawl.outcomes import DIE_SIZES
-from ledger.games.sprawl.sheet import Cycle, SprawlSheet, all_projects, team, with_sheets
+from ledger.games.sprawl.sheet import Cycle, SprawlSheet, all_projects, team
 from tests.play import HUSH
 
 CAST = [
@@ -78,7 +78,7 @@ def any_time(random, name, sheet):
 
 
 def check(state):
-    for _, sheet in with_sheets(state.characters.values()):
+    for _, sheet in state.playing(SprawlSheet):
         counts = {key: value for key, value in sheet.view().items() if type(value) is int}
         assert counts.pop("support") <= 4
         assert min(counts.values()) >= 0

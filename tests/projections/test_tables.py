@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ledger.dice.rolls import Throw
-from ledger.importers.own_columns import faces_cell, guarded, read_faces, unguarded
+from ledger.importers.own_columns import faces_cell, guarded, read_faces_cell, unguarded
 from ledger.table.free_rolls import Roll
 from tests.projections.exported import csv_rows, every_byte, query, workbook
 
@@ -181,6 +181,6 @@ def test_the_faces_cell_reads_back():
     ]
     cell = faces_cell(throws)
     assert cell == "d20: (4) 17 | d6: 3 | dF: -1 (-1) | 2 unrecorded"
-    assert read_faces(cell) == ([20, 20, 6, 0, 0], [4, 17, 3, -1, -1], [0, 4], 2)
-    assert read_faces("") == ([], [], [], 0)
-    assert read_faces("4, 17") is None
+    assert read_faces_cell(cell) == ([20, 20, 6, 0, 0], [4, 17, 3, -1, -1], [0, 4], 2)
+    assert read_faces_cell("") == ([], [], [], 0)
+    assert read_faces_cell("4, 17") is None

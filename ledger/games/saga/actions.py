@@ -58,7 +58,7 @@ class OfAConsequence(Command):
 
     def held(self, table: Table, someone: Character) -> list[Consequence]:
         """The ones that are meant. None only if the GM overrules that."""
-        sheet, typed = table.sheet(someone, SagaSheet), fold(self.consequence)
+        sheet, typed = someone.needed(SagaSheet), fold(self.consequence)
         names = [held.name for held in sheet.consequences]
         found = sheet.held(table.find("consequence", typed, names, of=someone, otherwise=typed))
         if self.subject:

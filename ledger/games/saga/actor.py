@@ -17,7 +17,7 @@ class Actor:
         self.table, self.encounter = table, table.state.board(Encounter)
         self.character = table.actor(typed)
         self.id, self.name = self.character.id, self.character.name
-        self.sheet = table.sheet(self.character, SagaSheet)
+        self.sheet = self.character.needed(SagaSheet)
         table.require(not self.sheet.dead, "saga.dead", f"{self.name} is dead.")
 
     def act(self, action: str) -> None:

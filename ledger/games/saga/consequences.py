@@ -18,7 +18,7 @@ _HIGHEST = {"hidden": 1, "dying": DEATH}
 def gain(
     table: "Table", someone: Character, name: str, subject: Subject = NOBODY, value: int = 1
 ) -> None:
-    sheet = table.sheet(someone, SagaSheet)
+    sheet = someone.needed(SagaSheet)
     if subject.key and name in _HIGHEST:
         raise Refused(f"{name.title()} has no subject. Leave {subject.name} out.")
     for old in sheet.held("fixation") if name == "fixation" else ():
@@ -42,13 +42,13 @@ def lose(table: "Table", someone: Character, held: Consequence, value: int | Non
 
 
 def clear(table: "Table", someone: Character, name: str) -> None:
-    for held in table.sheet(someone, SagaSheet).held(name):
+    for held in someone.needed(SagaSheet).held(name):
         lose(table, someone, held)
 
 
 def wound(table: "Table", someone: Character, amount: int, how: str = "is hit for") -> None:
     """Each multiple of Health that the wounds reach or pass brings one Dying."""
-    sheet = table.sheet(someone, SagaSheet)
+    sheet = someone.needed(SagaSheet)
     before, after, health = sheet.wounds, sheet.wounds + amount, sheet.score("Health")
     line = f"{someone.name} {how} {amount}: wounds {before} → {after}, Health {health}."
     table.emit(WoundsTaken(someone.id, amount, after), line)

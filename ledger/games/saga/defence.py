@@ -13,7 +13,7 @@ from ledger.table.encounter import Encounter
 
 def defend(table: Table, someone: Character, score: str) -> Opposition:
     """Hidden's boon is a second die, thrown at the first attack that it counts against."""
-    sheet = table.sheet(someone, SagaSheet)
+    sheet = someone.needed(SagaSheet)
     round = table.state.board(Encounter).this_round
     known, base = sheet.during(round), sheet.score(score)
     boon = score == "Defense" and bool(sheet.held("hidden"))

@@ -25,7 +25,7 @@ class Stanch(Tested):
 
     def decide(self, table: Table) -> None:
         actor, patient = Actor(table, self.name), table.character(self.target)
-        sheet, title = table.sheet(patient, SagaSheet), self.consequence.title()
+        sheet, title = patient.needed(SagaSheet), self.consequence.title()
         table.require(not sheet.dead, "saga.dead", f"{patient.name} is dead.")
         table.require(sheet.held(self.consequence), "saga.held", f"{patient.name} is not {title}.")
         actor.act("stanch")

@@ -33,8 +33,7 @@ def on_the_end(table: "Table", ended: EncounterEnded) -> None:
 
 def on_a_new_name(table: "Table", renamed: CharacterRenamed) -> None:
     subject = Subject(renamed.who, renamed.name)
-    for someone in table.state.characters.values():
-        sheet = someone.sheet(SagaSheet)
-        for held in sheet.consequences if sheet else ():
+    for someone, sheet in table.state.playing(SagaSheet):
+        for held in sheet.consequences:
             if held.subject.key == subject.key:
                 table.emit(ConsequenceRenamed(someone.id, held.name, held.value, subject))

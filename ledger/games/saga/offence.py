@@ -21,7 +21,7 @@ class Hostile(Tested):
         """The target, if the test succeeds."""
         table, sheet = actor.table, actor.sheet
         target = another(table, actor.character, self.target)
-        table.sheet(target, SagaSheet)
+        target.needed(SagaSheet)
         reason = f"{actor.name} has Fear of {target.name}, and can take no action against them."
         table.require(not sheet.held("fear", Subject.of(target)), "saga.fear", reason)
         pool = actor.pool(stat, skill, [target.id])

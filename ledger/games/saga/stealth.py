@@ -26,7 +26,7 @@ class AmongFoes(Tested):
         if self.foe:
             named = [another(table, actor.character, typed) for typed in self.foe]
             for foe in named:
-                table.sheet(foe, SagaSheet)  # refused before any die is asked for
+                foe.needed(SagaSheet)  # refused before any die is asked for
             return list({foe.id: foe for foe in named}.values())
         if not actor.encounter.id:
             raise Refused(
@@ -91,7 +91,7 @@ class Observe(AmongFoes):
     def _hidden(self, actor: Actor) -> Character | None:
         table = actor.table
         foes = [another(table, actor.character, self.nearest)] if self.nearest else self.foes(actor)
-        hidden = [foe for foe in foes if table.sheet(foe, SagaSheet).held("hidden")]
+        hidden = [foe for foe in foes if foe.needed(SagaSheet).held("hidden")]
         if len(hidden) > 1:
             names = listed(foe.name for foe in hidden)
             raise Refused(f"{names} are hidden. Say which is the nearest, with --nearest FOE.")
@@ -103,7 +103,7 @@ class Observe(AmongFoes):
 
 def _stealth(table: Table, foe: Character, seeker: Actor) -> Opposition:
     """Their Hide total, or a test thrown now if they have none."""
-    if (total := table.sheet(foe, SagaSheet).hide_total) is not None:
+    if (total := foe.needed(SagaSheet).hide_total) is not None:
         return Opposition.fixed(total)
     pool = Pool(table, foe, "Speed", "Stealth", [seeker.id])
     roll = pool.throw(foe)

@@ -44,7 +44,7 @@ class Pool:
         self.label = f"{stat}/{skill}" if skill else stat
         self.parts: list[tuple[str, int]] = []
         self.bonus = self.boons = 0
-        sheet = table.sheet(someone, SagaSheet)
+        sheet = someone.needed(SagaSheet)
         if skill and not sheet.skill(skill):
             self.add(f"{stat}, halved without {skill}", sheet.stat(stat) // 2)
         else:

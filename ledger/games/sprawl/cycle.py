@@ -4,7 +4,7 @@ from ledger.command import Command, Count, Name, arg, opt
 from ledger.dice.rolls import DiceRolled
 from ledger.errors import Refused
 from ledger.games.sprawl import events
-from ledger.games.sprawl.sheet import Cycle, SprawlSheet, all_projects, team, with_sheets
+from ledger.games.sprawl.sheet import Cycle, SprawlSheet, all_projects, in_play, team
 from ledger.judging import Table
 from ledger.names import counted, listed
 from ledger.state import Character
@@ -27,7 +27,7 @@ class OpenDowntime(Command):
             _close_downtime(table)
         table.say(f"Downtime opens, with a Payout of {self.payout}.")
         table.emit(events.DowntimeOpened(table.new_id(), self.payout))
-        for someone, sheet in with_sheets(table.state.cast()):
+        for someone, sheet in in_play(table.state):
             _end_last_time(table, someone, sheet)
             if not someone.npc:
                 count = self.payout + sheet.scrimping
@@ -70,7 +70,7 @@ class Spend(Command):
 
     def decide(self, table: Table) -> None:
         buyer = table.actor(self.name)
-        sheet = table.sheet(buyer, SprawlSheet)
+        sheet = buyer.needed(SprawlSheet)
         purses = [
             ("LP", self.lp, sheet.lp, sheet.cashed_lp, events.LpSpent),
             (
@@ -113,7 +113,7 @@ def _end_last_time(table: Table, someone: Character, sheet: SprawlSheet) -> None
 
 
 def _close_downtime(table: Table) -> None:
-    for someone, sheet in with_sheets(table.state.characters.values()):
+    for someone, sheet in table.state.playing(SprawlSheet):
         if unused := sheet.actions_left:
             line = f"{someone.name} leaves {counted(unused, 'action')} unused."
             table.emit(events.DowntimeActionsLapsed(someone.id, unused, 0), line)

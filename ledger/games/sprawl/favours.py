@@ -46,7 +46,7 @@ class DoFavour(SharedRoll):
 
 def earn(table: Table, attempt: Attempt) -> int:
     someone = table.state.characters[attempt.beneficiary]
-    held = next((f for f in table.sheet(someone, SprawlSheet).favours if f.id == attempt.id), None)
+    held = next((f for f in someone.needed(SprawlSheet).favours if f.id == attempt.id), None)
     if attempt.effect and not held:
         raise Refused(f"{someone.name} no longer holds that favour, so its roll stands.")
     earned = (
@@ -72,7 +72,7 @@ class Cash(Command):
 
     def decide(self, table: Table) -> None:
         someone = table.actor(self.name)
-        sheet, favour = table.sheet(someone, SprawlSheet), self._chosen(table, someone)
+        sheet, favour = someone.needed(SprawlSheet), self._chosen(table, someone)
         table.say(f"{someone.name} cashes a favour.")
         gives = {"lp": f"{favour.lp} LP", "liquidity": f"{favour.liquidity} Liquidity"}
         line = f"It is from {favour.patron}, and gives {gives.get(self.reward, 'a service')}."
@@ -88,7 +88,7 @@ class Cash(Command):
             table.emit(events.LiquidityGranted(someone.id, amount, now, cashed), line)
 
     def _chosen(self, table: Table, someone: Character) -> Favour:
-        held = table.sheet(someone, SprawlSheet).favours
+        held = someone.needed(SprawlSheet).favours
         patrons = list(dict.fromkeys(favour.patron for favour in held))
         if self.favour:
             patron = table.find("favour", self.favour, patrons, of=someone, otherwise=self.favour)

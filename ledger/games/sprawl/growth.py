@@ -23,7 +23,7 @@ class Learn(Command):
 
     def decide(self, table: Table) -> None:
         someone = table.actor(self.name)
-        known = table.sheet(someone, SprawlSheet).topics
+        known = someone.needed(SprawlSheet).topics
         topic, bonus = exactly(self.topic, known) or self.topic, 4 if self.narrow else 2
         spend_action(table, someone)
         reason = f"{someone.name} already knows {topic}, at +{known.get(topic)}."
@@ -45,7 +45,7 @@ class Advance(Command):
 
     def decide(self, table: Table) -> None:
         someone = table.actor(self.name)
-        sheet = table.sheet(someone, SprawlSheet)
+        sheet = someone.needed(SprawlSheet)
         table.secret |= someone.npc
         rank, lifestyle, count = sheet.rank, sheet.lifestyle, sheet.advances + 1
         table.say(f"{someone.name} advances.")

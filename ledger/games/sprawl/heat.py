@@ -6,7 +6,7 @@ from ledger.games.sprawl.events import HeatGained, HeatReduced
 from ledger.games.sprawl.holdings import Heat, worst
 from ledger.games.sprawl.outcomes import DIE_SIZES
 from ledger.games.sprawl.rolls import can_act, in_downtime, spend_action
-from ledger.games.sprawl.sheet import SprawlSheet, read_die, team, with_sheets
+from ledger.games.sprawl.sheet import SprawlSheet, read_die, team
 from ledger.judging import Table
 from ledger.names import exactly, fold, listed
 
@@ -38,11 +38,11 @@ class DrawHeat(Command):
         if not marked:
             raise Refused("No PC has a sprawl sheet. Add one: character add NAME --game sprawl.")
         table.secret |= any(someone.npc for someone in marked)
-        known = (held.source for _, sheet in with_sheets(marked) for held in sheet.heat)
+        known = (held.source for one in marked for held in one.needed(SprawlSheet).heat)
         heat = Heat(exactly(self.source, known) or self.source, heat_die(self.die), self.hunted)
         table.say(f"{heat} falls on {listed(someone.name for someone in marked)}.")
         for someone in marked:
-            before = _from(table.sheet(someone, SprawlSheet), heat.source)
+            before = _from(someone.needed(SprawlSheet), heat.source)
             line = f"{someone.name} had {before}." if before else ""
             line = f"{someone.name} has {heat}." if table.secret else line
             source = before.source if before else heat.source

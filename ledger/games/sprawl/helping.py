@@ -23,7 +23,7 @@ class HelpingHand(Command):
 
     def decide(self, table: Table) -> None:
         helper = table.actor(self.name)
-        hands = table.sheet(helper, SprawlSheet).helping_hands + 1
+        hands = helper.needed(SprawlSheet).helping_hands + 1
         spend_action(table, helper)
         table.say(f"{helper.name} lends a Helping Hand, and may support each other PC once.")
         table.emit(HelpingHandOffered(helper.id, 1, hands))
@@ -64,7 +64,7 @@ class GiveSupport(DowntimeRoll):
 
 def give_support(table: Table, attempt: Attempt) -> int:
     friend = table.state.characters[attempt.beneficiary]
-    held = next((s for s in table.sheet(friend, SprawlSheet).support if s.id == attempt.id), None)
+    held = next((s for s in friend.needed(SprawlSheet).support if s.id == attempt.id), None)
     if attempt.effect and not held:
         raise Refused(f"{friend.name} has already used that Support, so its roll stands.")
     bonus = -2 if attempt.grade == CRITICAL else successes(attempt.grade)
@@ -73,7 +73,7 @@ def give_support(table: Table, attempt: Attempt) -> int:
         roll = "roll as a stand-in" if support.standing_in_for else "next downtime roll"
         roll += " other than a rest" * (not support.tending and not support.standing_in_for)
         line = f"{bonus:+} to {friend.name}'s {roll}." if bonus else ""
-        others = [other for other in table.sheet(friend, SprawlSheet).support if other is not held]
+        others = [other for other in friend.needed(SprawlSheet).support if other is not held]
         if bonus > 0 and bonus + sum(other.bonus for other in others) > MOST_SUPPORT:
             line += f" Support counts for at most +{MOST_SUPPORT} in all."
         table.emit(SupportReceived(friend.id, support), line)
@@ -81,7 +81,7 @@ def give_support(table: Table, attempt: Attempt) -> int:
 
 
 def _lend_a_hand(table: Table, helper: Character, friend: Character) -> None:
-    sheet = table.sheet(helper, SprawlSheet)
+    sheet = helper.needed(SprawlSheet)
     times = sheet.supported.get(friend.id, 0)
     so_far = f"has already supported {friend.name}" if times else "has lent none"
     reason = (
@@ -95,6 +95,6 @@ def _lend_a_hand(table: Table, helper: Character, friend: Character) -> None:
 def _for_a_stand_in(table: Table, helper: Character, friend: Character) -> None:
     for someone in (helper, friend):
         can_act(table, someone, "A roll by a stand-in will cost both an action")
-    given = (s.standing_in_for == helper.id for s in table.sheet(friend, SprawlSheet).support)
+    given = (s.standing_in_for == helper.id for s in friend.needed(SprawlSheet).support)
     reason = f"{helper.name} has already supported the roll that {friend.name} will make for them."
     table.require(not any(given), "sprawl.stand-in", reason)

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from ledger.games.sprawl.events import BenniesRefreshed
-from ledger.games.sprawl.sheet import bennies, with_sheets
+from ledger.games.sprawl.sheet import bennies, in_play
 from ledger.table.events import SessionStarted
 
 if TYPE_CHECKING:
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 def refresh_bennies(table: "Table", _: SessionStarted) -> None:
-    for someone, sheet in with_sheets(table.state.cast()):
+    for someone, sheet in in_play(table.state):
         if change := sheet.max_bennies - sheet.bennies:
             line = f"{someone.name} is back to {bennies(sheet.max_bennies)}."
             table.emit(BenniesRefreshed(someone.id, change, sheet.max_bennies), line)

@@ -22,7 +22,7 @@ class LiveUp(Command):
 
     def decide(self, table: Table) -> None:
         someone = table.actor(self.name)
-        sheet = table.sheet(someone, SprawlSheet)
+        sheet = someone.needed(SprawlSheet)
         spend_action(table, someone)
         reason = f"{someone.name} already lives one category above their base, and one is the most."
         table.require(not sheet.lived_up, "sprawl.one-step", reason)
@@ -51,7 +51,7 @@ class Scrimp(Command):
 
     def decide(self, table: Table) -> None:
         someone = table.actor(self.name)
-        sheet = table.sheet(someone, SprawlSheet)
+        sheet = someone.needed(SprawlSheet)
         if self.levels > (most := LIFESTYLES.index(sheet.base)):
             raise Refused(
                 f"{someone.name} can scrimp by at most {_categories(most)}, not {self.levels}: "
@@ -89,7 +89,7 @@ class FundPerks(Command):
 
     def decide(self, table: Table) -> None:
         someone = table.actor(self.name)
-        sheet = table.sheet(someone, SprawlSheet)
+        sheet = someone.needed(SprawlSheet)
         spend_action(table, someone)
         reason = f"{someone.name} is Itinerant, and no perk works for an Itinerant."
         table.require(sheet.lifestyle != "itinerant", "sprawl.itinerant", reason)
@@ -117,7 +117,7 @@ class ChangePerks(Command):
 
     def decide(self, table: Table) -> None:
         someone = table.actor(self.name)
-        sheet = table.sheet(someone, SprawlSheet)
+        sheet = someone.needed(SprawlSheet)
         if not (self.add or self.drop):
             raise Refused("Say what changes, with --add PERK or --drop PERK.")
         dropped = {table.find("perk", typed, sheet.perks, of=someone) for typed in self.drop}
@@ -142,7 +142,7 @@ class ChangePerks(Command):
 
 
 def _move(table: Table, someone: Character, lived_up: int, scrimping: int) -> None:
-    sheet = table.sheet(someone, SprawlSheet)
+    sheet = someone.needed(SprawlSheet)
     lifestyle = sheet.living(lived_up - scrimping)
     line = f"Lifestyle {sheet.lifestyle.title()} → {lifestyle.title()}."
     line += " No perk works." * (lifestyle == "itinerant" and bool(sheet.perks))

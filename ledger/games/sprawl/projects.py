@@ -49,7 +49,7 @@ class StartProject(Command):
 
     def decide(self, table: Table) -> None:
         owner = table.actor(self.owner)
-        table.sheet(owner, SprawlSheet)
+        owner.needed(SprawlSheet)
         table.secret |= owner.npc
         running = (p.title for _, p in all_projects(table.state) if p.status == "running")
         if taken := exactly(self.title, running):
@@ -116,7 +116,7 @@ def tick(table: Table, attempt: Attempt) -> int:
     if after.status == "finished":
         table.emit(events.ProjectFinished(owner.id, project.id), "It is finished.")
         if project.world:
-            held = table.sheet(owner, SprawlSheet).conviction + 1
+            held = owner.needed(SprawlSheet).conviction + 1
             line = f"{owner.name} has changed the world, and holds {held} Conviction."
             table.emit(events.ConvictionGained(owner.id, 1, held), line)
     return after.ticks - before
@@ -150,7 +150,7 @@ class Stash(Command):
 
     def decide(self, table: Table) -> None:
         someone = table.actor(self.name)
-        sheet = table.sheet(someone, SprawlSheet)
+        sheet = someone.needed(SprawlSheet)
         spend_action(table, someone)
         table.say(f"{someone.name} builds their Stash.")
         goal, need = self.goal or sheet.stash_goal, self.need or sheet.stash_need

@@ -25,7 +25,7 @@ class Rest(DowntimeRoll):
 
     def decide(self, table: Table) -> None:
         someone = table.actor(self.name)
-        sheet = table.sheet(someone, SprawlSheet)
+        sheet = someone.needed(SprawlSheet)
         spend_action(table, someone)
         table.require(sheet.wounds, "sprawl.unhurt", f"{someone.name} has no Wound to heal.")
         table.emit(Rested(someone.id))
@@ -51,7 +51,7 @@ class Rest(DowntimeRoll):
 
 def recuperate(table: Table, attempt: Attempt) -> int:
     someone = table.state.characters[attempt.beneficiary]
-    now = table.sheet(someone, SprawlSheet).wounds
+    now = someone.needed(SprawlSheet).wounds
     before = max(now - attempt.effect, 0)
     wounds = before + 1 if attempt.grade == CRITICAL else max(before - successes(attempt.grade), 0)
     if wounds < now:

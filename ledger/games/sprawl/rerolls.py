@@ -57,7 +57,7 @@ class Benny(_Reroll):
 
     def decide(self, table: Table) -> None:
         roller = table.actor(self.name)
-        last, held = _last_roll(table, roller), table.sheet(roller, SprawlSheet).bennies
+        last, held = _last_roll(table, roller), roller.needed(SprawlSheet).bennies
         reason = (
             f"Bennies cannot be spent on a downtime roll, and {roller.name}'s last roll was one. "
             "An Edge or a perk may grant a reroll: sprawl reroll NAME --edge TEXT."
@@ -88,7 +88,7 @@ class FreeReroll(_Reroll):
 
 
 def _last_roll(table: Table, roller: Character) -> Attempt:
-    last = table.sheet(roller, SprawlSheet).last_roll
+    last = roller.needed(SprawlSheet).last_roll
     if not last:
         raise Refused(f"{roller.name} has made no trait roll, so there is none to reroll.")
     if table.assume(f"roll@{roller.id}", last.id) != last.id:

@@ -24,7 +24,7 @@ Effect = Callable[[Table, Attempt], int]
 
 def trait_of(table: Table, someone: Character, typed: str, also: Iterable[str] = ()) -> str:
     """Any name at all is a skill, if only an unlisted one."""
-    known = table.sheet(someone, SprawlSheet).known_traits()
+    known = someone.needed(SprawlSheet).known_traits()
     known += [skill for skill in also if not exactly(skill, known)]
     return table.find("trait", typed, known, of=someone, otherwise=typed)
 
@@ -35,14 +35,14 @@ def in_downtime(table: Table) -> bool:
 
 
 def can_act(table: Table, someone: Character, rule: str = "This costs a downtime action") -> bool:
-    left = table.sheet(someone, SprawlSheet).actions_left
+    left = someone.needed(SprawlSheet).actions_left
     reason = f"{rule}, and {someone.name} has no actions left."
     return in_downtime(table) and table.require(left, "sprawl.actions", reason)
 
 
 def spend_action(table: Table, someone: Character) -> None:
     if can_act(table, someone):
-        left = table.sheet(someone, SprawlSheet).actions_left - 1
+        left = someone.needed(SprawlSheet).actions_left - 1
         table.emit(events.DowntimeActionSpent(someone.id, 1, left), f"{actions_left(left)}.")
 
 
@@ -63,7 +63,7 @@ class TraitRoll(Command):
     conviction: bool = opt("Spend Conviction for an exploding d6. Not in downtime.", False)
 
     def attempt(self, table: Table, roller: Character, trait: str, *parts: Part) -> Attempt:
-        sheet = table.sheet(roller, SprawlSheet)
+        sheet = roller.needed(SprawlSheet)
         sides, added = sheet.die(trait)
         everything = [
             (trait if trait in sheet.traits else "unskilled", added),
@@ -89,7 +89,7 @@ class TraitRoll(Command):
     def _book_learning(self, table: Table, roller: Character, trait: str) -> list[Part]:
         if not self.topic:
             return []
-        known = table.sheet(roller, SprawlSheet).topics
+        known = roller.needed(SprawlSheet).topics
         topics = dict.fromkeys(table.find("topic", t, list(known), of=roller) for t in self.topic)
         reason = f"One topic helps a roll, not {len(topics)}. Choose {listed(topics, 'or')}."
         table.require(len(topics) == 1, "sprawl.one-topic", reason)
@@ -151,7 +151,7 @@ class DowntimeRoll(TraitRoll):
         )
         # A stand-in faces the worse Heat of the two.
         exposed = [roller] if purpose == "support" else [roller, beneficiary]
-        heat = worst(heat for one in exposed for heat in table.sheet(one, SprawlSheet).heat)
+        heat = worst(heat for one in exposed for heat in one.needed(SprawlSheet).heat)
         attempt, told = throw(table, roller, attempt, heat, foreseen=foreseen)
         conclude(table, roller, attempt, effect)
         return told
@@ -178,7 +178,7 @@ class SharedRoll(DowntimeRoll):
 
 
 def _spend_conviction(table: Table, someone: Character) -> None:
-    held = table.sheet(someone, SprawlSheet).conviction
+    held = someone.needed(SprawlSheet).conviction
     if table.require(held, "sprawl.conviction", f"{someone.name} has no Conviction to spend."):
         table.emit(events.ConvictionSpent(someone.id, 1, held - 1), f"{held - 1} Conviction left.")
 
@@ -189,7 +189,7 @@ def _use_support(table: Table, roller: Character, purpose: Purpose, beneficiary:
             return support.standing_in_for == beneficiary.id
         return support.tending or purpose != "rest"
 
-    held = table.sheet(roller, SprawlSheet).support if purpose != "support" else []
+    held = roller.needed(SprawlSheet).support if purpose != "support" else []
     used = [support for support in held if counts(support)]
     if used:
         table.emit(events.SupportUsed(roller.id, [one.id for one in used], support_bonus(used)))

@@ -1,7 +1,6 @@
 """A Sprawlrunners character, and the cycle of downtime and mission that the team shares."""
 
 import re
-from collections.abc import Iterable
 from typing import Any, Self
 
 from ledger.games.sprawl import ranks
@@ -221,18 +220,18 @@ class Cycle(Board):
         }
 
 
-def with_sheets(characters: Iterable[Character]) -> list[tuple[Character, SprawlSheet]]:
-    return [(someone, sheet) for someone in characters if (sheet := someone.sheet(SprawlSheet))]
+def in_play(state: State) -> list[tuple[Character, SprawlSheet]]:
+    return [(one, sheet) for one, sheet in state.playing(SprawlSheet) if not one.retired]
 
 
 def team(state: State) -> list[tuple[Character, SprawlSheet]]:
     """The PCs."""
-    return with_sheets(someone for someone in state.cast() if not someone.npc)
+    return [(one, sheet) for one, sheet in in_play(state) if not one.npc]
 
 
 def all_projects(state: State) -> list[tuple[Character, Project]]:
     """Each with its owner, those still running first. A project outlasts a retired owner."""
-    everyone = with_sheets(state.characters.values())
+    everyone = state.playing(SprawlSheet)
     found = [(owner, project) for owner, sheet in everyone for project in sheet.projects]
     return sorted(found, key=lambda owned: owned[1].status != "running")
 

@@ -13,7 +13,7 @@ from ledger.state import Character
 
 
 def score(table: Table, someone: Character, attribute: str) -> int:
-    if value := table.sheet(someone, ThreeD6Sheet).attributes.get(attribute):
+    if value := someone.needed(ThreeD6Sheet).attributes.get(attribute):
         return value
     raise Refused(
         f"{someone.name} has no {attribute} yet. "

@@ -23,7 +23,7 @@ class Actor:
         self.table = table
         self.character = table.actor(typed)
         self.id, self.name = self.character.id, self.character.name
-        self.sheet = table.sheet(self.character, TridentSheet)
+        self.sheet = self.character.needed(TridentSheet)
 
     def skill(self, typed: str) -> str:
         """A skill that is not on the sheet is untrained."""
@@ -38,7 +38,7 @@ class Actor:
         self.table.emit(CostPaid(self.id, shown, cost, encounter.this_turn))
 
     def take_time(self, minutes: int) -> None:
-        until = max(self.table.state.clock, self.character.busy_until) + minutes
+        until = self.table.state.own_time(self.character) + minutes
         self.table.emit(TimeSpent(self.id, minutes, until), f"Busy until {when(until)}.")
 
 
@@ -49,7 +49,7 @@ class Against(NamedTuple):
 
     @classmethod
     def best_of(cls, table: Table, target: Character, defences: Sequence[str]) -> "Against":
-        sheet = table.sheet(target, TridentSheet)
+        sheet = target.needed(TridentSheet)
         return cls(max(map(sheet.tn, defences)), sheet.fortify, Subject.of(target))
 
 

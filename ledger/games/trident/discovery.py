@@ -6,8 +6,8 @@ from ledger.errors import Refused
 from ledger.games.trident import events
 from ledger.games.trident.checks import Actor, Against, AgainstANumber, EitherAttribute
 from ledger.games.trident.degrees import Degree
-from ledger.games.trident.hooks import UNNAMED, everyone
-from ledger.games.trident.sheet import DEFENCES, Knowledge
+from ledger.games.trident.hooks import UNNAMED
+from ledger.games.trident.sheet import DEFENCES, Knowledge, TridentSheet
 from ledger.judging import Table
 from ledger.names import counted, fold
 from ledger.table.encounter_targets import Subject, another, subject
@@ -166,7 +166,11 @@ class Keep(Command):
 
     def _shared(self, actor: Actor) -> Knowledge:
         table = actor.table
-        side = (sheet for other, sheet in everyone(table) if other.npc == actor.character.npc)
+        side = (
+            sheet
+            for other, sheet in table.state.playing(TridentSheet)
+            if other.npc == actor.character.npc
+        )
         shared = {
             f"{known.about.key}:{fold(known.weakness)}": known
             for sheet in side

@@ -1,6 +1,5 @@
 """What ends with a turn or an encounter, and what follows a new name."""
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ledger.games.trident.events import BalanceRegained, KnowledgeRenamed, WeaknessesForgotten
@@ -17,12 +16,6 @@ if TYPE_CHECKING:
 UNNAMED = "something secret"  # the name of a secret Discovery's target, on a player's sheet
 
 
-def everyone(table: "Table") -> Iterator[tuple[Character, TridentSheet]]:
-    for someone in table.state.characters.values():
-        if sheet := someone.sheet(TridentSheet):
-            yield someone, sheet
-
-
 def regain_balance(table: "Table", someone: Character) -> None:
     sheet = someone.sheet(TridentSheet)
     if sheet and "unbalanced" in sheet.conditions:
@@ -35,7 +28,7 @@ def on_their_turn(table: "Table", event: TurnBegan | EncounterLeft) -> None:
 
 
 def on_the_end(table: "Table", _: EncounterEnded) -> None:
-    for someone, sheet in everyone(table):
+    for someone, sheet in table.state.playing(TridentSheet):
         regain_balance(table, someone)
         if sheet.weaknesses:
             line = f"{someone.name} no longer shares {listed(map(str, sheet.weaknesses))}."
@@ -43,7 +36,7 @@ def on_the_end(table: "Table", _: EncounterEnded) -> None:
 
 
 def on_a_new_name(table: "Table", renamed: CharacterRenamed) -> None:
-    for someone, sheet in everyone(table):
+    for someone, sheet in table.state.playing(TridentSheet):
         knowledge = [*sheet.weaknesses, *(slot.holds for slot in sheet.slots)]
         for old in dict.fromkeys([sheet.findings_about, *(known.about for known in knowledge)]):
             if old.key == renamed.who and old.name != UNNAMED:

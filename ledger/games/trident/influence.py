@@ -106,7 +106,7 @@ class Recover(Command):
 
 
 def _damage(table: Table, someone: Character, pool: Pool, amount: int) -> None:
-    sheet = table.sheet(someone, TridentSheet)
+    sheet = someone.needed(TridentSheet)
     before = sheet.left(pool)
     left = max(before - amount, 0)
     drained = f", and is {WHEN_EMPTY[pool].title()}" if before and not left else ""

@@ -5,7 +5,7 @@ from ledger.errors import Refused
 from ledger.games.trident import events
 from ledger.games.trident.checks import Actor, Against, AgainstANumber
 from ledger.games.trident.degrees import Degree
-from ledger.games.trident.hooks import everyone
+from ledger.games.trident.sheet import TridentSheet
 from ledger.games.trident.zones import Crossing, Movement, Zones
 from ledger.judging import Table
 from ledger.names import exactly, fold, listed
@@ -142,7 +142,7 @@ def _declared(table: Table, one: str, other: str) -> Crossing:
 
 
 def _end_mastery(table: Table, crossing: Crossing) -> None:
-    for someone, sheet in everyone(table):
+    for someone, sheet in table.state.playing(TridentSheet):
         if obstacle := exactly(str(crossing), sheet.obstacles):
             line = f"{someone.name} must check again to cross."
             table.emit(events.ObstacleChanged(someone.id, obstacle), line)

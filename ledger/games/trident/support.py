@@ -28,7 +28,7 @@ class Help(Command):
     def decide(self, table: Table) -> None:
         actor = Actor(table, self.helper)
         ally = another(table, actor.character, self.ally)
-        theirs, skill = table.sheet(ally, TridentSheet), actor.skill(self.skill)
+        theirs, skill = ally.needed(TridentSheet), actor.skill(self.skill)
         bonus = HELP[actor.sheet.rank(skill)]
         reason = f"{actor.name} is untrained in {skill}, and Help takes at least dabbling."
         table.require(bonus, "trident.untrained", reason)

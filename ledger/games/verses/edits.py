@@ -4,7 +4,6 @@ from ledger.clock import DAY, when
 from ledger.errors import Refused
 from ledger.games.verses import reserves
 from ledger.games.verses.events import ReserveEnded, ReserveGranted
-from ledger.games.verses.expiry import own_time
 from ledger.games.verses.sheet import Reserve, Skill, VersesSheet, attribute, dice
 from ledger.names import checked_name, exactly, listed
 from ledger.table.editing import Change, Editor
@@ -97,7 +96,7 @@ def _reserve(editor: Editor[VersesSheet], typed: str, change: Change) -> None:
     purpose, name = reserves.identify(table, editor.sheet, typed)
     held = editor.sheet.reserve(purpose, name)
     if count := change.number(held.dice if held else 0, 0, MOST_DICE):
-        expires = held.expires if held else own_time(table, owner) + DAY
+        expires = held.expires if held else table.state.own_time(owner) + DAY
         line = f"{dice(count)} in reserve for {name} until {when(expires)}."
         table.emit(ReserveGranted(owner.id, purpose, name, count, expires, by_gm=True), line)
     elif held:

@@ -11,14 +11,10 @@ if TYPE_CHECKING:
     from ledger.judging import Table
 
 
-def own_time(table: "Table", someone: Character) -> int:
-    return max(table.state.clock, someone.busy_until)
-
-
 def expire(table: "Table", someone: Character) -> None:
     sheet = someone.sheet(VersesSheet)
     for held in sheet.reserves if sheet else ():
-        if held.expires <= own_time(table, someone):
+        if held.expires <= table.state.own_time(someone):
             event = ReserveExpired(someone.id, held.purpose, held.name, held.dice)
             table.emit(event, f"{someone.name}'s reserve of {held} expires.")
 

@@ -55,7 +55,7 @@ class Bind(Command):
 
     def decide(self, table: Table) -> None:
         someone = table.actor(self.name)
-        sheet = table.sheet(someone, VersesSheet)
+        sheet = someone.needed(VersesSheet)
         _needs_unbound(table, someone, self.count)
         bound = min(sheet.bound + self.count, sheet.ad)
         table.say(f"{someone.name} binds {dice(self.count)}.")
@@ -96,7 +96,7 @@ class Heal(Command):
 
 
 def _needs_unbound(table: Table, someone: Character, count: int) -> None:
-    sheet = table.sheet(someone, VersesSheet)
+    sheet = someone.needed(VersesSheet)
     free = sheet.ad - sheet.bound
     reason = f"{someone.name} has {free} unbound Action Dice of {sheet.ad}, not {count}."
     table.require(count <= free, "verses.unbound", reason)

@@ -7,14 +7,14 @@ from ledger.state import Character
 
 
 def heal(table: Table, someone: Character, amount: int) -> None:
-    sheet = table.sheet(someone, VersesSheet)
+    sheet = someone.needed(VersesSheet)
     hp = min(sheet.hp + amount, sheet.max_hp)
     line = f"Health {sheet.hp} → {hp} of {sheet.max_hp}."
     table.emit(HealthRecovered(someone.id, hp - sheet.hp, hp), line)
 
 
 def hurt(table: Table, someone: Character, amount: int) -> None:
-    sheet = table.sheet(someone, VersesSheet)
+    sheet = someone.needed(VersesSheet)
     hp = max(sheet.hp - amount, 0)
     line = f"Health {sheet.hp} → {hp} of {sheet.max_hp}."
     table.emit(HealthLost(someone.id, sheet.hp - hp, hp), line)

@@ -4,7 +4,6 @@ from ledger.clock import HOUR, day_of, minutes, span
 from ledger.command import Command, Duration, Name, Positive, arg, opt
 from ledger.errors import Refused
 from ledger.games.verses import events, reserves
-from ledger.games.verses.expiry import own_time
 from ledger.games.verses.health import heal
 from ledger.games.verses.pools import Pool, Tested
 from ledger.games.verses.sheet import Purpose, VersesSheet, dice
@@ -32,15 +31,15 @@ class LongAction(Tested):
 
     def finish(self, pool: Pool, doing: str, told: str) -> int:
         """Let the time pass for the actor. Returns when they are done."""
-        actor, end = pool.owner, own_time(pool.table, pool.owner) + self.length
+        actor, end = pool.owner, pool.table.state.own_time(pool.owner) + self.length
         pool.table.say(f"{actor.name} {doing} for {span(self.length)}{told and ': '}{told}.")
         pool.table.emit(TimeSpent(actor.id, self.length, end))
         return end
 
     def once_a_day(self, pool: Pool, owner: Character, purpose: Purpose, name: str) -> None:
-        table, start = pool.table, own_time(pool.table, pool.owner)
+        table, start = pool.table, pool.table.state.own_time(pool.owner)
         today = purpose, fold(name), day_of(start)
-        done = table.sheet(owner, VersesSheet).done
+        done = owner.needed(VersesSheet).done
         verb = "mended" if purpose == "item" else "practised"
         table.require(
             today not in [(earlier.purpose, fold(earlier.name), earlier.day) for earlier in done],
@@ -128,9 +127,8 @@ class Changed(Command):
 
     def decide(self, table: Table) -> None:
         table.say(f"Things have changed with {self.subject}.")
-        for someone in table.state.characters.values():
-            sheet = someone.sheet(VersesSheet)
-            if held := sheet and sheet.reserve("subject", self.subject):
+        for someone, sheet in table.state.playing(VersesSheet):
+            if held := sheet.reserve("subject", self.subject):
                 event = events.ReserveEnded(someone.id, "subject", held.name, held.dice)
                 table.emit(event, f"{someone.name} loses the reserve of {held}.")
         unheld = f'Nobody holds an Observe reserve for "{self.subject}". Spell the subject in full.'
@@ -167,7 +165,7 @@ class Practice(LongAction):
             )
         if self.teacher:
             teacher = table.character(self.teacher)
-            known = table.sheet(teacher, VersesSheet)
+            known = teacher.needed(VersesSheet)
             allocated = known.allocation(exactly(skill, known.skills) or "")
             unfit = f"A teacher must have {skill} allocated, and {teacher.name} has not."
             table.require(allocated, "verses.teacher", unfit)

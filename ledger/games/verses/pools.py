@@ -26,7 +26,7 @@ class Pool:
 
     def __init__(self, table: Table, someone: Character) -> None:
         self.table, self.owner = table, someone
-        self.sheet = table.sheet(someone, VersesSheet)
+        self.sheet = someone.needed(VersesSheet)
         self.parts: list[tuple[str, int]] = []
         self.traits: list[str] = []
 

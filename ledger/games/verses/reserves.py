@@ -7,7 +7,7 @@ from typing import get_args
 from ledger.clock import DAY, when
 from ledger.errors import Refused
 from ledger.games.verses.events import ReserveGranted, ReserveReplaced, ReserveSpent
-from ledger.games.verses.expiry import expire, own_time
+from ledger.games.verses.expiry import expire
 from ledger.games.verses.sheet import Purpose, VersesSheet, dice
 from ledger.judging import Table
 from ledger.names import checked_name, exactly, fold, listed
@@ -20,7 +20,7 @@ def hold(
     table: Table, owner: Character, purpose: Purpose, name: str, margin: int, end: int
 ) -> None:
     """The margin replaces what was held, even if it is nothing. There is one Observe reserve."""
-    sheet = table.sheet(owner, VersesSheet)
+    sheet = owner.needed(VersesSheet)
     for held in sheet.reserves:
         if held.purpose == purpose and (purpose == "subject" or fold(held.name) == fold(name)):
             event = ReserveReplaced(owner.id, purpose, held.name, held.dice)
@@ -34,7 +34,7 @@ def hold(
 
 def spend(table: Table, owner: Character, typed: str, using: Collection[str]) -> tuple[str, int]:
     """Spend `NAME=N`, or all of `NAME`, on a test that uses those traits."""
-    sheet = table.sheet(owner, VersesSheet)
+    sheet = owner.needed(VersesSheet)
     label, equals, count = typed.rpartition("=")
     if equals and not re.fullmatch(r" *0*[1-9][0-9]{0,5} *", count):
         raise Refused(f'Write --reserve as NAME=N, where N is 1 or more, not "{typed[:80]}".')
@@ -46,7 +46,7 @@ def spend(table: Table, owner: Character, typed: str, using: Collection[str]) ->
     holds = listed(map(str, sheet.reserves)) or "no reserve"
     shortfall = f"{owner.name} needs {dice(wanted)} in reserve for {name}, but holds {holds}."
     if not table.require(wanted <= there, f"verses.reserve:{fold(name)}", shortfall):
-        expires = held.expires if held else own_time(table, owner) + DAY
+        expires = held.expires if held else table.state.own_time(owner) + DAY
         line = f"The GM grants {dice(wanted - there)} for {name}."
         table.emit(ReserveGranted(owner.id, purpose, name, wanted, expires, by_gm=True), line)
         there = wanted

@@ -102,7 +102,7 @@ def test_paging_back_through_the_log_meets_each_entry_once(gm, tab):
 def test_a_loaded_die_is_charted_and_named(gm, tab):
     gm("roll 60d6 --by Jaye --faces " + ",".join("6" * 60))
     page = tab.open("audit/dice")
-    assert "Suspect: Jaye’s d6" in page.text(".refusal")
+    assert "Suspect: Jaye's d6" in page.text(".refusal")
     assert [chart.attributes["src"][:18] for chart in page.dom.css("main img")] == [
         "data:image/svg+xml"
     ] * 2
