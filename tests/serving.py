@@ -1,10 +1,11 @@
-"""The installed `rollbook serve`, on a free port of this machine."""
+"""The installed `rollbook serve`, on a free port of this machine, and a client for it."""
 
 import json
 import subprocess
 from contextlib import contextmanager
+from http.client import HTTPConnection
 from typing import NamedTuple
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 from tests.table import COMMAND
 
@@ -32,3 +33,29 @@ def serving(*options, campaign=None, errors=None):
             yield Links(printed["gm"], local, printed)
         finally:
             server.terminate()
+
+
+class Browser:
+    def __init__(self, link):
+        self.root = urlsplit(link).path
+        self.connection = HTTPConnection(urlsplit(link).netloc)
+
+    def close(self):
+        self.connection.close()
+
+    def get(self, path, headers=()):
+        return self._ask("GET", self.root + path, None, dict(headers))
+
+    def post(self, path, **fields):
+        headers = {"Content-Type": "application/x-www-form-urlencoded"}
+        return self._ask("POST", self.root + path, urlencode(fields), headers)
+
+    def _ask(self, method, address, body, headers):
+        """The page, after any redirect."""
+        self.connection.request(method, address, body, headers)
+        answer = self.connection.getresponse()
+        page = answer.read()
+        if answer.status == 303:
+            return self._ask("GET", answer.headers["Location"], None, {})
+        assert answer.status == 200, (address, body, answer.status)
+        return page

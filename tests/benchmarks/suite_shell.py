@@ -7,11 +7,11 @@ from contextlib import closing
 from functools import partial
 
 from tests.benchmarks.harness import Cost, clocked
+from tests.benchmarks.interfaces import PAUSE
 from tests.benchmarks.suite_everyday import everyday
 from tests.keyboard import Keyboard
 
 ROUNDS = 60
-PAUSE = 0.06  # seconds between a typist's last letter and Enter
 
 
 def answer(keys, line):

@@ -9,14 +9,12 @@ import threading
 import time
 from contextlib import closing, contextmanager
 from functools import partial
-from http.client import HTTPConnection
 from itertools import cycle
 from random import Random
-from urllib.parse import urlencode, urlsplit
 
 from ledger import Campaign
 from tests.benchmarks.harness import Cost, clocked
-from tests.serving import serving
+from tests.serving import Browser, serving
 
 TIMES = 200
 PHONES = 20
@@ -28,30 +26,9 @@ FORMS = {
 }
 
 
-class Browser:
-    def __init__(self, link):
-        self.root = urlsplit(link).path
-        self.connection = HTTPConnection(urlsplit(link).netloc)
-
-    def close(self):
-        self.connection.close()
-
-    def get(self, path, headers=()):
-        return self._ask(200, "GET", path, None, dict(headers))
-
-    def submit(self, kind):
-        """The form's POST, and the Table that it leads back to."""
-        body = urlencode(FORMS[kind] | {"key": secrets.token_hex()})
-        headers = {"Content-Type": "application/x-www-form-urlencoded"}
-        self._ask(303, "POST", f"act/{kind}", body, headers)
-        self.get("")
-
-    def _ask(self, status, method, path, body, headers):
-        self.connection.request(method, self.root + path, body, headers)
-        answer = self.connection.getresponse()
-        page = answer.read()
-        assert answer.status == status, (path, answer.status)
-        return page
+def submit(gm, kind):
+    """The form's POST, and the Table that it leads back to."""
+    gm.post(f"act/{kind}", **FORMS[kind], key=secrets.token_hex())
 
 
 def follow(link, delay, arrived, leaving):
@@ -92,7 +69,7 @@ def submissions(gm, times):
     waits = []
     for _, kind in zip(range(times), cycle(FORMS)):
         time.sleep(PAUSE)
-        waits.append(clocked(partial(gm.submit, kind)).seconds)
+        waits.append(clocked(partial(submit, gm, kind)).seconds)
     return waits
 
 

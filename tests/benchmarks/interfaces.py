@@ -1,0 +1,110 @@
+"""The four ways in. Each times one errand, and returns None if it has no such command."""
+
+import html
+import re
+import secrets
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from functools import partial
+from typing import NamedTuple
+
+from cli import lines
+from ledger import Campaign
+from tests.benchmarks.harness import clocked, process, rollbook
+from tests.keyboard import Keyboard
+from tests.serving import Browser, serving
+
+PAUSE = 0.06  # seconds between a typist's last letter and Enter
+
+
+class Errand(NamedTuple):
+    line: str
+    at: int  # the entry after which it makes sense
+    call: Callable | None = None  # the same in Python, given the campaign; if it does not record
+    page: Callable | None = None  # the same in a `Browser`, if the command bar does not take it
+    only: tuple[str, ...] = ()  # the interfaces that have it, if not all
+
+
+class Interface(ExitStack):
+    def __init__(self, path):
+        super().__init__()
+        self.path, self.campaign = path, self.enter_context(Campaign.open(path))
+        self._ready = None
+
+    def time(self, errand):
+        if errand.only and self.name not in errand.only:
+            return None
+        if self._ready != (errand.at, self.campaign.head) and errand.at != self.campaign.head:
+            self.rewind(errand.at)
+        self._ready = errand.at, self.campaign.head
+        return self.do(errand)
+
+    def rewind(self, to):
+        self.do(Errand(f"rewind --to {to} --reason again", to))
+
+
+class Python(Interface):
+    name = "API"
+
+    def do(self, errand):
+        return clocked(
+            partial(errand.call or lines.read(lines.split(errand.line)).run, self.campaign)
+        )
+
+
+class CommandLine(Interface):
+    name = "CLI"
+
+    def rewind(self, to):
+        self.campaign.rewind(to, "again")
+
+    def do(self, errand):
+        return process(rollbook(self.path, errand.line))
+
+
+class Shell(Interface):
+    """In a real pseudo-terminal, from Enter to the next prompt."""
+
+    name = "shell"
+
+    def __init__(self, path):
+        super().__init__(path)
+        self.keys = self.enter_context(closing(Keyboard(path)))
+        self.keys.child.timeout = None
+
+    def do(self, errand):
+        head, printed = self.campaign.head, []
+        self.keys.press(errand.line)
+        time.sleep(PAUSE)
+        cost = clocked(lambda: printed.append(self.keys.enter()))
+        assert errand.call or self.campaign.head > head, (errand.line, printed)
+        return cost
+
+
+class Web(Interface):
+    """Over a real connection: the command bar, any plan, and the page that follows."""
+
+    name = "web"
+
+    def __init__(self, path):
+        super().__init__(path)
+        links = self.enter_context(serving(campaign=path))
+        self.browser = self.enter_context(closing(Browser(links.gm)))
+
+    def do(self, errand):
+        head = self.campaign.head
+        if errand.page:
+            return clocked(partial(errand.page, self.browser))
+
+        def enter():
+            page = self.browser.post("line", line=errand.line, key=secrets.token_hex(), head=head)
+            if plan := re.search(r'name="amendment" value="([^"]*)"', page.decode()):
+                self.browser.post("plan", amendment=html.unescape(plan[1]), write=1, head=head)
+
+        cost = clocked(enter)
+        assert errand.call or self.campaign.head > head, errand.line
+        return cost
+
+
+INTERFACES = (CommandLine, Shell, Web, Python)

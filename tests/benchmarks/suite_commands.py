@@ -1,0 +1,77 @@
+"""Every command that should answer at once, through each interface, at the largest size."""
+
+from contextlib import closing
+from itertools import count
+
+from ledger import Campaign
+from tests.benchmarks import errands
+from tests.benchmarks.harness import FLOOR, clocked, median, process, rollbook
+from tests.benchmarks.interfaces import INTERFACES
+from tests.keyboard import Keyboard
+from tests.reference import every_command
+from tests.serving import Browser, serving
+
+TIMES = 5
+_AMENDMENTS = ("void", "correct", "insert", "reinstate")
+_LONG = ("verify", "restore")  # the suite `jobs` has these
+
+
+def target(name, group, interface, size):
+    if group == "everyday":
+        most = 1.6 if name in ("log", "show") else 1.4
+        return {"CLI": most, "shell": 0.2, "web": 0.2}.get(interface)
+    return 4 if (group, interface) == ("audit", "CLI") and size <= 100_000 else None
+
+
+def timed(interface, errand):
+    """The median cost, and the floor's between the same runs."""
+    rounds = [(interface.time(errand), process(FLOOR) if n % 2 else None) for n in range(TIMES)]
+    costs, floors = ([*filter(None, column)] for column in zip(*rounds, strict=True))
+    return (median(costs), median(floors)) if costs else None
+
+
+def starting(bench, path):
+    """What only the command line has. The shell and the page count until they first answer."""
+    new = (bench.scratch / f"new-{n}.rollbook" for n in count())
+
+    def serve():
+        with serving(campaign=path) as links, closing(Browser(links.gm)) as browser:
+            browser.get("")
+
+    return {
+        "init": lambda: process(rollbook(next(new), "init Title")),
+        "demo": lambda: process(rollbook(next(new), "demo")),
+        "completion": lambda: process(rollbook(path, "completion bash")),
+        "shell": lambda: clocked(lambda: Keyboard(path).close()),
+        "serve": lambda: clocked(serve),
+    }
+
+
+def run(bench):
+    size = bench.sizes[-1]
+    path = bench.campaign(size)
+    with Campaign.open(path) as campaign:
+        everyday = errands.actions(campaign, bench.seed) | errands.going_back(campaign)
+        everyday |= errands.looking(campaign)
+        audit = {name: everyday.pop(name) for name in (*_AMENDMENTS, "diff")}
+        audit |= errands.searching(campaign)
+        files = errands.files(campaign, bench.scratch)
+    groups = {"audit": audit, "files": files, "everyday": everyday}
+    starts = starting(bench, path)
+    names = {name.partition(" --")[0] for found in (*groups.values(), starts) for name in found}
+    assert not (missing := dict(every_command()).keys() - {*names, *_LONG}), missing
+
+    for kind in INTERFACES:
+        with kind(path) as interface:
+            for group, found in groups.items():
+                rows = []
+                for name, errand in sorted(found.items(), key=lambda pair: -pair[1].at):
+                    if pair := timed(interface, errand):
+                        rows.append((pair[0].seconds / pair[1].seconds, name, pair[0]))
+                for ratio, name, cost in sorted(rows, reverse=True):
+                    most = target(name, group, kind.name, size)
+                    bench.report(f"{kind.name}: {name}, {size:,}", cost, ratio, most=most)
+    floor = bench.floor()
+    for name, start in starts.items():
+        cost = median([start() for _ in range(TIMES)])
+        bench.report(f"CLI: {name}, {size:,}", cost, cost.seconds / floor.seconds)
