@@ -73,7 +73,10 @@ class Correct(Amendment, frozen=True):
     def aim(self, timeline: Timeline) -> Aim:
         entry = _live(timeline, self.number, "corrected")
         if not self.changes:
-            raise Refused("Say what to correct: --faces, --result or --set OPTION=VALUE.")
+            raise Refused(
+                "Say what to correct: --faces, --result or --set OPTION=VALUE. "
+                "To hide the entry from the players: --set secret=yes"
+            )
         draft = edited(Draft(entry=entry), self.changes)
         wish = Wish(entry.slot, timeline.place(entry.slot), "correct", draft, timeline)
         return Aim([wish], entry.slot, is_secret(timeline, entry), f"Corrects #{entry.slot}.")

@@ -10,7 +10,7 @@ from ledger.entry import Entry
 from ledger.errors import Refused
 from ledger.names import checked_text, fold, listed
 
-_OF_ANY_ENTRY = ("faces", "add-faces", "result", "note", "overrule")
+_OF_ANY_ENTRY = ("faces", "add-faces", "result", "note", "overrule", "secret")
 
 
 class Draft(Struct, kw_only=True):
@@ -26,6 +26,7 @@ class Draft(Struct, kw_only=True):
 def edited(draft: Draft, changes: Sequence[str]) -> Draft:
     """`OPTION=` removes an option. A repeatable one takes the values given, and no others."""
     from ledger.command import blanks
+    from ledger.table.editing import Change
 
     entry = draft.entry
     model = catalog.command(entry.kind)
@@ -58,6 +59,10 @@ def edited(draft: Draft, changes: Sequence[str]) -> Draft:
     parts: dict[str, Any] = {"command": revised.stored()}
     for option in {"note", "overrule"} & given.keys() - fields.keys():
         parts[option] = checked_text(given[option][-1]) if given[option] else ""
+    if "secret" in given:
+        if not Change("secret", "=", "".join(given["secret"][-1:])).flag():
+            raise Refused(f"To show the players a secret entry: reveal {entry.slot}")
+        parts["secret"] = True
     if "overrule" in given:
         parts["overruled"] = []
     return Draft(

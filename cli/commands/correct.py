@@ -22,7 +22,7 @@ from ledger.amend import Correct
     "changes",
     multiple=True,
     metavar="OPTION=VALUE",
-    help="Change an argument or option; OPTION= removes it. Also add-faces=FACES.",
+    help="Change an argument or option; OPTION= removes it. Also add-faces, note, secret.",
 )
 @click.option("--overrule", metavar="REASON", help="Set aside a rule that N would now break.")
 @amending.settling

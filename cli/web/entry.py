@@ -101,6 +101,7 @@ def _changes(entry: Entry) -> list[str]:
         if sent.get(name, text).strip() != text.strip()
     }
     changes = [f"{name}={differing[name]}" for name in ("note", "overrule") if name in differing]
+    changes += ["secret=yes"] * ("hide" in sent)
     for blank in forms.blanks_of(entry):
         if (text := differing.get(f"f-{blank.name}")) is not None:
             changes += [f"{blank.name}={value}" for value in forms.values_of(blank, text) or [""]]

@@ -9,7 +9,7 @@ from ledger.table.events import ItemGained, ItemLost
 
 
 class Give(Command):
-    """Give a character loot, money or experience.
+    """Give a character loot, money or experience. It is secret if only NPCs are concerned.
 
     Example: give Jaye gold 30
     """
@@ -22,8 +22,9 @@ class Give(Command):
 
     def decide(self, table: Table) -> None:
         someone, item, source = table.actor(self.name), self.item, ""
-        if self.from_:
-            giver = table.character(self.from_, retired=True)
+        giver = table.character(self.from_, retired=True) if self.from_ else None
+        table.secret |= someone.npc and (giver or someone).npc
+        if giver:
             if giver is someone:
                 raise Refused(f"{someone.name} cannot be both the giver and the receiver.")
             item, source = _lose(table, giver, item, self.count), f" from {giver.name}"
@@ -34,7 +35,7 @@ class Give(Command):
 
 
 class Take(Command):
-    """Take something from a character.
+    """Take something from a character. For an NPC it is secret.
 
     Example: take Jaye gold 5
     """
@@ -46,6 +47,7 @@ class Take(Command):
 
     def decide(self, table: Table) -> None:
         someone = table.actor(self.name, retired=True)
+        table.secret |= someone.npc
         item = _lose(table, someone, self.item, self.count)
         table.say(f"{someone.name} parts with {self.count:,} {item}.")
 

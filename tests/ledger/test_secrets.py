@@ -124,3 +124,33 @@ def test_players_see_both_faces_of_an_npcs_corrected_roll(screen):
         "verses mend Assassin dagger --time 2h --faces 1,1\ncorrect 6 --faces 6,6 --reason r"
     )
     assert "was: Assassin mends the dagger for 2h: 2d6 [1 1]" in screen("log --players")
+
+
+@pytest.mark.parametrize("line", ["note Tom is the spy", 'roll d20 --label "Tom is the spy"'])
+def test_a_forgotten_secret_can_be_put_behind_the_screen(gm, line):
+    gm.play(f"session start\n{line}")
+    assert "--set secret=yes" in gm.refused("correct 3 --secret --reason slip")
+    assert "reveal 3" in gm.refused("correct 3 --set secret=no --reason slip")
+    gm('correct 3 --set secret=yes --reason "Nobody knows of the spy"')
+    views = ["log --all --json", "log --search Tom", "show 3", "show 5", "stats", "session recap"]
+    views += [f"export - --format {format}" for format in ("md", "csv", "html")]
+    assert not [view for view in views if "spy" in gm(f"{view} --players")]
+    assert gm.json("verify")["ok"]
+    gm("reveal 3")
+    assert "Tom is the spy" in gm("log --players")
+
+
+@pytest.mark.parametrize(
+    ("line", "secret"),
+    [
+        ("give Assassin poison", True),
+        ("take Assassin gold", True),
+        ("give Assassin gold --from Jaye", False),
+        ("give Jaye gold --from Assassin", False),
+        ("verses sleep Assassin --time 8h", True),
+        ("verses sleep Jaye --time 8h", False),
+    ],
+)
+def test_what_only_tells_an_npcs_sheet_is_secret(screen, line, secret):
+    screen.play("give Jaye gold\ngive Assassin gold")
+    assert screen.json(line)["secret"] is secret

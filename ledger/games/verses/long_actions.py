@@ -177,6 +177,8 @@ class Practice(LongAction):
 class Sleep(LongAction):
     """Sleep & Recover: Toughness and hours against the missing health. Unbinds Action Dice.
 
+    For an NPC it is secret.
+
     Example: verses sleep Jaye --time 8h
     """
 
@@ -185,6 +187,7 @@ class Sleep(LongAction):
     def decide(self, table: Table) -> None:
         pool = self.begin(table)
         sleeper, sheet = pool.owner, pool.sheet
+        table.secret |= sleeper.npc  # the target gives their health away
         missing = sheet.max_hp - sheet.hp
         pool.add_dice_of("TUF")
         result = self.test(pool, "Sleep & Recover", missing) if missing else None

@@ -133,3 +133,10 @@ def test_rewinding_and_revealing(gm, served):
     assert "The ferry leaks" in served.players.open("entry/8").text()
     dispute(served.gm, 6, "rewind")
     assert gm.sheet("Jaye")["hp"] == 10
+
+
+def test_a_correction_can_hide_an_entry_from_the_players(gm, served):
+    gm("note The ferryman is the spy")
+    dispute(served.gm, 8, "correct", {"hide": "on"}).send("#plan", WRITE)
+    assert "spy" in served.gm.open().text("#feed")
+    assert b"spy" not in served.players.open().data + served.players.open("entry/8").data
