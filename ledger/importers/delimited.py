@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ledger.errors import Refused
 from ledger.importers import headers
-from ledger.importers.haul import SIZE_LIMIT
+from ledger.importers.haul import SIZE_LIMIT, within_rows
 
 _SEPARATORS = ",;\t|"
 _EMPTY: list[str] = []  # shared, because a spreadsheet may save a million empty rows
@@ -25,7 +25,7 @@ def from_text(text: str, path: Path, mapped: Mapping[str, str]) -> list[list[str
 
     csv.field_size_limit(SIZE_LIMIT)  # the only fault that the lenient reader finds
     separator = max(_SEPARATORS, key=fit)
-    rows = list(_split(f"{text}\n{_END}", separator))
+    rows = list(within_rows(_split(f"{text}\n{_END}", separator), path))
     if (last := rows.pop()) != [_END] and headers.find([*rows, last], mapped):
         raise Refused(
             f"A quote in row {len(rows) + 1:,} of {path} is never closed, or the file is cut short."

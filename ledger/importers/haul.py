@@ -3,6 +3,7 @@
 import json
 import unicodedata
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from functools import lru_cache
 from hashlib import blake2b
@@ -15,6 +16,7 @@ from ledger.errors import Refused
 from ledger.names import NAME_LIMIT, UNPRINTABLE
 
 SIZE_LIMIT = 500_000_000  # bytes, unpacked
+ROW_LIMIT = 1_000_000  # of a table; each takes some 2.6 kB until the import is written
 FORMULA_LIMIT = 2000  # characters; a sheet's macro makes longer ones than people type
 
 NAMELESS = "Someone"  # no speaker at all would mean the GM
@@ -66,6 +68,18 @@ def within_limit(size: int, what: object) -> None:
             f"An import is at most {SIZE_LIMIT // 10**6} MB, unpacked, and {what} is more. "
             "Split it, and import each part."
         )
+
+
+def within_rows(rows: Iterable[list[str]], what: object) -> Iterator[list[str]]:
+    """Pass a table's rows on, and refuse as soon as too many have something in them."""
+    filled = 0
+    for row in rows:
+        if (filled := filled + any(row)) > ROW_LIMIT:
+            raise Refused(
+                f"A table has at most {ROW_LIMIT:,} filled rows, and {what} has more. "
+                "Split it, and import each part."
+            )
+        yield row
 
 
 def key_of(*parts: object) -> str:

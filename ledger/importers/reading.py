@@ -1,13 +1,15 @@
 """Telling a file's format from its content, and reading it."""
 
 import re
+from collections import deque
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 from ledger.errors import Refused
 from ledger.importers import dates, delimited, headers, savaged, spreadsheet
 from ledger.importers.dice import is_face, terms
-from ledger.importers.haul import Haul, json_or_none, within_limit
+from ledger.importers.haul import Haul, json_or_none, within_limit, within_rows
 from ledger.store import is_campaign_file
 
 _KNOWN = (
@@ -40,7 +42,9 @@ def read(
     elif _start(path).startswith(b"PK\x03\x04"):
         from ledger.importers import workbook
 
-        return spreadsheet.read(workbook.sheets(path), path, mapped, sides, order)
+        sheets = workbook.sheets(path)
+        deque(within_rows(chain(*sheets.values()), path), 0)
+        return spreadsheet.read(sheets, path, mapped, sides, order)
     elif not _DOCUMENT.match(text := _text(path, encoding)):
         cells = delimited.from_text(text, path, mapped)
         return spreadsheet.read({"": cells}, path, mapped, sides, order)

@@ -193,3 +193,17 @@ def test_our_other_files_point_the_way(gm):
     assert "rollbook restore" in gm.refused("import history.jsonl")
     assert "is a campaign" in gm.refused("import test.rollbook")
     assert "no file or folder" in gm.refused("import nowhere.csv")
+
+
+@pytest.mark.parametrize("form", ["csv", "ods"])
+def test_a_table_has_a_limit_of_filled_rows(gm, monkeypatch, form):
+    def table(rolls):
+        rows = [["Who", "Total"], *[["", ""]] * 30, *(["Ana", str(n)] for n in range(rolls))]
+        if form == "ods":
+            return saves.ods("table", rows)
+        Path("table").write_text("".join(f"{','.join(row)}\n" for row in rows), encoding="utf-8")
+        return "table"
+
+    monkeypatch.setattr("ledger.importers.haul.ROW_LIMIT", 20)
+    assert "at most 20 filled rows" in gm.refused(f"import {table(21)}")
+    assert gm.json(f"import {table(18)}")["imported"] == 18
