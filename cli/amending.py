@@ -10,7 +10,7 @@ from msgspec import structs
 
 from cli import options, terminal
 from cli.plans import plan_lines
-from cli.recording import Step
+from cli.recording import DRY_RUN, Step
 from ledger import Campaign, Refused
 from ledger.amend import Amendment
 from ledger.entry import Entry
@@ -70,7 +70,7 @@ class Amend(Step):
                 terminal.write_json(told | plan_json(plan, header))
         if not as_json:
             done = header and f"#{header.number} {header.headline}"
-            terminal.write([terminal.plain(done or "Dry run: nothing was written.")])
+            terminal.write([terminal.plain(done or DRY_RUN)])
 
     def _commit(self, campaign: Campaign, plan: Plan) -> Entry:
         if plan.conflicts:

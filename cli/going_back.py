@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
 from cli import terminal
-from cli.recording import Step, report
+from cli.recording import DRY_RUN, Step, report
 from ledger import Campaign
 from ledger.entry import Entry
 from projections.records import Reader
@@ -32,20 +32,25 @@ class GoBack(Step):
         self.must_be_unattended()
         return self.record(campaign)
 
-    def perform(self, campaign: Campaign, *, as_json: bool) -> None:
-        def rehearse() -> Entry:
+    def rehearsed(self, campaign: Campaign) -> str:
+        """What it would do."""
+
+        def rehearse() -> NoReturn:
             raise _Rehearsed(self.record(campaign).summary)
 
-        no_plan: dict[str, Any] = {"changed": [], "conflicts": []}
         try:
-            entry = campaign.atomically(rehearse) if self.dry_run else self.record(campaign)
+            return campaign.atomically(rehearse)
         except _Rehearsed as summary:
-            if as_json:
-                terminal.write_json({"number": None, "summary": str(summary), **no_plan})
-            else:
-                terminal.write([terminal.plain(str(summary)), "Dry run: nothing was written."])
-            return
-        if as_json:
+            return str(summary)
+
+    def perform(self, campaign: Campaign, *, as_json: bool) -> None:
+        no_plan: dict[str, Any] = {"changed": [], "conflicts": []}
+        if self.dry_run and as_json:
+            terminal.write_json({"number": None, "summary": self.rehearsed(campaign), **no_plan})
+        elif self.dry_run:
+            terminal.write([terminal.plain(self.rehearsed(campaign)), DRY_RUN])
+        elif as_json:
+            entry = self.record(campaign)
             terminal.write_json(Reader(campaign).record_of(entry).json() | no_plan)
         else:
-            report(campaign, [entry], as_json=False)
+            report(campaign, [self.record(campaign)], as_json=False)

@@ -13,6 +13,8 @@ from ledger import Campaign, Refused
 from ledger.entry import Entry
 from projections.records import Reader
 
+DRY_RUN = "Dry run: nothing was written."
+
 
 class Step:
     """One thing to record. It may be run again after a lost race."""

@@ -84,7 +84,8 @@ class Words(click.Group):
 def no_such_command(first: str, typed: str) -> str:
     from difflib import get_close_matches
 
-    close = get_close_matches(typed, following(first), 2)
+    close = [words for word in catalog.topics() if not first and find(words := f"{word} {typed}")]
+    close = close or get_close_matches(typed, following(first), 2)
     hint = (
         f"Did you mean {' or '.join(close)}?"
         if close

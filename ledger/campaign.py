@@ -81,12 +81,12 @@ class Campaign:
         return cls.open(location, generator=generator)
 
     @classmethod
-    def restore(cls, export: Path, location: Location, progress: Progress = silently) -> Self:
+    def restore(cls, export: Path | str, location: Location, progress: Progress = silently) -> Self:
         """Rebuild the identical chain from the GM's JSON Lines export."""
         from ledger.transfer import Export, storing
         from ledger.walk import rebuild_snapshots
 
-        with export.open("rb") as source:
+        with Path(export).open("rb") as source:
             reading = Export(source, str(export))
             if reading.for_players:
                 raise Refused(f"{export} is a players' export: it lacks the GM's parts.")

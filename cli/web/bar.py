@@ -9,6 +9,8 @@ from flask.typing import ResponseReturnValue
 from cli import completing, lines, shorthand
 from cli.actions import Action, ActionCommand
 from cli.amending import Amend
+from cli.going_back import GoBack
+from cli.recording import DRY_RUN, Recording
 from cli.web import actions, amendments, forms, table
 from cli.web.site import visit
 from ledger import Refused
@@ -19,8 +21,6 @@ from projections.panels import views
 pages = Blueprint("bar", __name__)
 
 _OFFERED = 40
-_GOING_BACK = ("undo", "rewind", "reveal")
-_AMENDING = ("void", "correct", "insert", "reinstate")
 # The page that stands for a command, and those of its options that the page takes.
 _PAGES = {
     "show": ("entry.show", "number"),
@@ -62,19 +62,20 @@ def _words(line: str) -> list[str]:
 
 
 def _obey(line: str) -> ResponseReturnValue:
-    words = _words(line)
-    if words == ["--help"]:
+    if line.strip() in ("help", "--help"):
         return table.draw(help="The menus list every action. Add --help to any command's name.")
-    name, command, rest = lines.locate(words)
+    name, command, rest = lines.locate(words := _words(line))
     if isinstance(command, ActionCommand) and "--help" in rest:
         return redirect(url_for("actions.show", kind=command.model.kind), 303)
     if "--help" in rest:
         return table.draw(line=line, help=command.get_help(click.Context(command, info_name=name)))
-    if not (isinstance(command, ActionCommand) or name in (*_GOING_BACK, *_AMENDING)):
+    if not isinstance(command, Recording):
         return redirect(_page(name, command, rest), 303)
     step = lines.read(words)
     if isinstance(step, Amend):
         return amendments.draw(words)
+    if isinstance(step, GoBack) and step.dry_run:
+        return table.draw(line=line, help=f"{step.rehearsed(visit.campaign)} {DRY_RUN}")
     if not isinstance(step, Action):
         forms.record_as_seen(lambda: step.run(visit.campaign))
     elif step.ask:

@@ -57,7 +57,7 @@ def read_faces(text: str) -> list[int]:
     words = text.replace(",", " ").replace("−", "-").split()
     for word in words:
         if not re.fullmatch(r"[+-]?[0-9]{1,16}", word):
-            raise Refused(f'"{word[:40]}" is not a whole number. Write faces like 5,6,1.')
+            raise Refused(f'"{word[:40]}" is not a whole number. Write faces like 5,6,1 or -1,0,1.')
     return [int(word) for word in words]
 
 
@@ -68,4 +68,6 @@ def check_faces(faces: Sequence[int], sides: int) -> None:
             raise Refused(
                 f"A {die_name(sides)} cannot show {face}: "
                 f"its faces run from {possible[0]} to {possible[-1]}."
+                + f" Type {sides} for its zero."
+                * (face == 0 and sides in (10, 100))
             )

@@ -18,7 +18,7 @@ COLUMNS = (
     "label",
     "formula",
     "faces",
-    "total",  # empty if unknown
+    "total",  # empty if unknown; an import's may be text
     "target",
     "passed",  # YES, NO, or empty if it was no test
     "outcome",

@@ -48,7 +48,7 @@ def format_of(path: Path, named: str | None = None) -> str:
 
 def export(
     campaign: Campaign,
-    path: Path,
+    path: Path | str,
     format: str | None = None,
     *,
     session: int | None = None,
@@ -58,6 +58,7 @@ def export(
     progress: Progress = silently,
 ) -> bool:
     """Write the file, whole or not at all. Returns whether it holds any of the GM's secrets."""
+    path = Path(path)
     if is_campaign_file(path):
         raise Refused(f"{path} is a campaign, which an export never overwrites.")
     if path.suffix.lower() == ".rollbook":

@@ -56,9 +56,10 @@ class RollRows:
             if isinstance(event, SessionStarted) and record.status != "voided":
                 self._titles[entry.session] = event.title
         for roll in entry.rolls:
+            total = entry.command.get("total") if roll.total is None else roll.total  # Nat20
             yield (
                 *(record.number, entry.in_session, played(entry), entry.names.get(roll.who)),
-                *(roll.label, roll.formula, faces_cell(roll.throws), roll.total, roll.target),
+                *(roll.label, roll.formula, faces_cell(roll.throws), total, roll.target),
                 *(ANSWERS[roll.passed], roll.outcome, record.status, ANSWERS[record.secret]),
                 *(sources(roll), entry.kind, self._titles.get(entry.in_session), when(entry.clock)),
                 *(entry.note, _amendments(record), record.summary),

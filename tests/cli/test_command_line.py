@@ -51,6 +51,9 @@ def test_another_encoding_is_named(gm, encoding):
     [
         ("roll d6 --by Bob", "Bob"),
         ("rol d6", "Did you mean roll"),
+        ("mend Jaye sword --time 1h", "Did you mean verses mend?"),
+        ("roll d100 --faces 00", "Type 100 for its zero"),
+        ("undo --dry-run", "--dry-run"),
         ("roll d6 --colour red", "--colour"),
         ("verses", "must follow"),
         ("verses mend Jaye", "Missing"),

@@ -45,7 +45,8 @@ class Pool:
         self.parts: list[tuple[str, int]] = []
         self.bonus = self.boons = 0
         sheet = someone.needed(SagaSheet)
-        if skill and not sheet.skill(skill):
+        self.lacking = "" if sheet.skill(skill) else skill
+        if self.lacking:
             self.add(f"{stat}, halved without {skill}", sheet.stat(stat) // 2)
         else:
             self.add(stat, sheet.stat(stat))
@@ -144,5 +145,6 @@ class Attempt(NamedTuple):
     def record(self, doing: str, verdict: str, **judged: Any) -> None:
         pool, roll = self
         dice = f"{roll.formula} {roll.throws[0].shown()} = {self.total}"
+        doing += f", without {pool.lacking}" * bool(pool.lacking and not pool.owner.npc)
         pool.table.say(f"{pool.owner.name} {doing}: {dice}{verdict}.")
         pool.table.emit(structs.replace(roll, **judged))

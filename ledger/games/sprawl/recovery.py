@@ -1,6 +1,7 @@
 """Rest & Recuperation."""
 
 from ledger.command import Name, arg
+from ledger.errors import WrongDice
 from ledger.games.sprawl.events import WoundsRecuperated, WoundsWorsened
 from ledger.games.sprawl.holdings import Attempt
 from ledger.games.sprawl.outcomes import CRITICAL, successes
@@ -45,7 +46,11 @@ class Rest(DowntimeRoll):
 
         told = natural_healing(foreseen=True)
         if fast and sheet.wounds:
-            told += f" Again: {natural_healing(foreseen=False)}"
+            try:
+                told += f" Again: {natural_healing(foreseen=False)}"
+            except WrongDice as wrong:
+                why = f"A Fast Healer rolls again while a Wound is left. {wrong}"
+                raise WrongDice(why, wrong.group, short=wrong.short) from None
         table.say(f"{someone.name} rests: {told}")
 
 

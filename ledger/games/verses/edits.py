@@ -9,10 +9,12 @@ from ledger.names import checked_name, exactly, listed
 from ledger.table.editing import Change, Editor
 
 MOST_DICE = 1000
+_LABELS = {"health": "hp", "max_health": "max_hp", "action_dice": "ad"}  # as the sheet prints them
 
 
 def read(editor: Editor[VersesSheet], change: Change) -> None:
     sheet = editor.sheet
+    change = change._replace(key=_LABELS.get(change.field, change.key))
     if change.field == "hp" and change.sign != "=":
         editor.count(change, 0, sheet.max_hp, clamp=True)
     elif change.field in ("hp", "max_hp", "ad", "bound"):

@@ -216,3 +216,9 @@ def test_the_bar_touches_no_file(tab, line):
 def test_ending_a_session_shows_its_receipt(evening, gm, tab):
     page = tab.open().click("End session").send("#action")
     assert page.text(".receipt") == gm.json("receipt")["receipt"]
+
+
+def test_the_bar_rehearses_an_undo_and_takes_a_bare_help(evening, gm, tab):
+    assert "takes back #7" in tab.type("undo --dry-run").text(".help")
+    assert "The menus list every action" in tab.type("help").text(".help")
+    assert gm.head == 7

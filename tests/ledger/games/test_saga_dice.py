@@ -6,6 +6,7 @@ from itertools import product
 import pytest
 
 from tests.ledger.games.saga_table import (
+    AT_OREN,
     ATTACK,
     CAST,
     FIGHT,
@@ -196,3 +197,8 @@ class TestTheDefenceDie:
 def test_outside_an_encounter_the_defence_die_is_thrown_each_time(gm):
     targets = [roll(gm, f"{ATTACK} --faces 5 --faces Bandit={die}")["target"] for die in (7, 2)]
     assert targets == [13, 8]
+
+
+def test_a_missing_skill_is_named_unless_an_npc_lacks_it(gm):
+    assert "without Meele: 1d10+3" in gm(f"saga {ATTACK.replace('Melee', 'Meele')}")
+    assert "without" not in gm(f"saga {ATTACK}") + gm(f"saga {AT_OREN}")

@@ -276,3 +276,11 @@ class TestTheSheet:
     )
     def test_nonsense_is_refused(self, jaye, values, cause):
         assert cause in jaye.refused(f"character set Jaye {values}")
+
+
+def test_a_sheets_own_labels_work_as_keys(gm):
+    gm.play(
+        'character add Mira --game verses Health=10\ncharacter set Mira health-=4 "Action Dice=3"'
+    )
+    sheet = gm.sheet("Mira")
+    assert (sheet["hp"], sheet["max_hp"], sheet["ad"], sheet["abilities"]) == (6, 10, 3, {})

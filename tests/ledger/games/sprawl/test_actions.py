@@ -105,6 +105,7 @@ def test_losing_to_the_heat_heals_nothing_and_a_critical_failure_still_hurts(off
 def test_a_fast_healer_rolls_twice_at_plus_two_while_wounds_are_left(off):
     off('character set Rook wounds=3 "edges=Fast Healer"')
     assert len(off.json("sprawl rest Rook --dry-run")["pools"]) == 1
+    assert "A Fast Healer rolls again" in off.refused(f"sprawl rest Rook {dice(5)}")
     entry = off.json(f"sprawl rest Rook {dice('5,4', '1,1')}")
     assert [roll["total"] for roll in entry["rolls"]] == [4, 4]
     assert has(off, "Rook", "wounds", "actions_left") == [1, 3]
