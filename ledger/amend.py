@@ -179,7 +179,7 @@ def _bring_back(timeline: Timeline, slot: int) -> Aim:
 
 def _take_back(timeline: Timeline, act: Entry) -> Aim:
     number = act.number
-    timeline.reach(0)
+    timeline.reach(number)
     if number in timeline.cancelled:
         raise Refused(f"#{number} is already taken back, by #{timeline.cancelled[number]}.")
     before = Timeline(timeline.store, number - 1)

@@ -130,7 +130,7 @@ class Campaign:
         if at is None or not corrected:
             return replay.state_of(self.timeline(at))
         now = self.timeline()
-        return replay.state_of(now, points.resolve(now, at).place)
+        return replay.corrected(now, points.resolve(now, at).place)
 
     # Recording
 
@@ -207,7 +207,6 @@ class Campaign:
     def standing(self, keys: Sequence[str]) -> set[str]:
         """Those of the keys whose entries no undo or rewind has taken back; voided ones count."""
         now = self.timeline()
-        now.reach(0)
         return {key for number, key in self.store.keyed(keys) if not now.taken_back_by(number)}
 
     def atomically(self, work: Callable[[], T]) -> T:

@@ -15,6 +15,9 @@ from ledger.store.topics import is_of_amendment
 from ledger.table.events import SessionEnded
 from ledger.timeline import Timeline
 
+Key = Callable[[Entry], Any]
+Found = tuple[Place, Entry, Place | None]
+
 
 class Point(NamedTuple):
     number: int  # the latest entry then, for the past as the table saw it
@@ -107,19 +110,35 @@ def _just_before(place: Place | None, timeline: Timeline) -> int:
     return amendment_end(timeline.store, place[0] - (len(place) == 1))
 
 
-def _last_within(
-    timeline: Timeline, key: Callable[[Entry], Any], limit: Any
-) -> tuple[Place, Entry, Place | None]:
+def _last_within(timeline: Timeline, key: Key, limit: Any) -> Found:
     """The last entry in effect whose key is within the limit, and the place of the next one.
 
-    Sessions and game time only ever rise along the story, so this is a binary search.
+    The stored rows, in effect or not, tell roughly where that is. So only the marks near it need
+    be read.
     """
+    store, margin = timeline.store, 64
+    numbers = range(1, timeline.head + 1)
+    end = bisect_right(numbers, limit, key=lambda n: key(chain.read(store.row(n))))
+    while True:
+        near = timeline.settled(end + margin)
+        found = _search(near, key, limit)
+        if found[2] or near is timeline:
+            return found
+        end, margin = near.head, margin * 4
+
+
+def _search(timeline: Timeline, key: Key, limit: Any) -> Found:
+    """Sessions and game time only ever rise along the story, so this is a binary search."""
 
     def past(number: int) -> bool:
         first = next(timeline.story((number - 1, 0)), None)
         return first is None or key(chain.read(first)) > limit
 
-    number = max(bisect_right(range(1, timeline.head + 1), False, key=past), 1)
+    span = 128
+    while span < timeline.head and past(timeline.head - span):
+        span *= 4
+    numbers = range(timeline.head + 1)
+    number = max(bisect_right(numbers, False, max(timeline.head - span, 1), key=past) - 1, 1)
     found = None
     for place, row in timeline.placed((number - 1, 0)):
         entry = chain.read(row)

@@ -43,6 +43,11 @@ def state_of(
     return state
 
 
+def corrected(timeline: Timeline, upto: Place) -> State:
+    """The table at that place, as the timeline's amendments have left it."""
+    return state_of(timeline.settled(upto[0]), upto)
+
+
 def nearest(timeline: Timeline, upto: int, snapshots: Snapshots | None = None) -> tuple[int, State]:
     """The latest snapshot that was not taken back, and that no later amendment reaches."""
     store = timeline.store

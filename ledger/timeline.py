@@ -39,6 +39,7 @@ class Timeline:
             return
         number = max(number - 64, 0)
         standing, backs, gaps = self._standing, self._backs, self.gaps
+        amendments = []
         for mark, topic in reversed(self.store.marks(number, self._read_to)):
             how, aim = read_mark(mark, topic)
             if how == BACK:
@@ -47,9 +48,11 @@ class Timeline:
                     gaps.append(back)
                     standing = aim
             elif mark <= standing and how == AMENDMENT:
-                self._amended(chain.read(self.store.row(mark)))
+                amendments.append(mark)
             elif mark <= standing:
                 self.revealed.add(aim)
+        for row in self.store.some(amendments):
+            self._amended(chain.read(row))
         self._standing = standing
         self._read_to = number
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ledger.dice.rolls import die_name, faces_of
 from projections.exports.templating import pages
 from projections.fairness import Tally
-from projections.statistics import Luck, Roller, Statistics
+from projections.figures import Luck, Roller, Statistics
 
 _BARS = 20
 _ROLLERS = 12

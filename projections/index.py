@@ -38,6 +38,7 @@ CREATE TABLE IF NOT EXISTS rolls (
     slot INTEGER, number INTEGER, position INTEGER, who TEXT, session INTEGER, secret INTEGER,
     odds TEXT, passed INTEGER, sources TEXT, faces TEXT,
     PRIMARY KEY (slot, number, position)) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS sessions ON rolls (session);
 CREATE TABLE IF NOT EXISTS names (
     id TEXT, name TEXT, secret INTEGER, slot INTEGER, PRIMARY KEY (id, name, secret)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS odds (terms TEXT PRIMARY KEY, chance REAL, high REAL, low REAL);

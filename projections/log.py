@@ -48,16 +48,17 @@ def log(
     if search.filters.voided:
         return search.among(((slot, slot) for slot in search.amended()), limit)
     if limit is None:
-        return reader.records(search.after, search.upto)
+        return search.reader.records(search.after, search.upto)
     numbers = range(search.upto[0], search.after[0], -1)
-    beyond = reader.inserted(search.after, search.upto) if search.filters.until else []
+    beyond = search.reader.inserted(search.after, search.upto) if search.filters.until else []
     later = sorted((number for number in beyond if number > search.upto[0]), reverse=True)
     return search.among(((number, number) for number in chain(later, numbers)), limit)
 
 
 def who(reader: Reader, index: "Index", typed: str) -> set[str]:
     """The ids of the character or imported speaker of that name, or who once had it."""
-    reader.timeline.reach(0)
+    if reader.players:
+        reader.timeline.reach(0)
     known = index.names(players=reader.players, revealed=reader.timeline.revealed)
     names = {fold(name): name for name in sorted(name for _, name in known)}
     meant = pick(typed, names, "character or speaker")
@@ -67,6 +68,7 @@ def who(reader: Reader, index: "Index", typed: str) -> set[str]:
 class _Search:
     def __init__(self, reader: Reader, filters: Filters) -> None:
         self.reader, self.filters = reader, filters
+        self.whole = reader  # `reader` narrows to where the entries are
         self.words = searchable(filters.search or "").replace('"', " ").split()
         self.tags: list[list[str]] = []
         self.tests: list[Callable[[Entry], bool]] = []
@@ -81,6 +83,8 @@ class _Search:
         if (session := filters.session) is not None:
             points.resolve(reader.timeline, f"session:{max(session, 0)}")
             self._need([tag("session", session)], lambda entry: entry.in_session == session)
+        if filters.until:
+            self.reader = reader.near(self.upto[0])
         if filters.rolls:
             self._need([tag("event", "DiceRolled")], lambda entry: bool(entry.rolls))
         if filters.kind is not None:
@@ -99,23 +103,29 @@ class _Search:
 
     def indexed(self, index: "Index", limit: int | None) -> Iterable[Record]:
         if self.filters.actor is not None:
-            ids = who(self.reader, index, self.filters.actor)
+            ids = who(self.whole, index, self.filters.actor)
             self._need([tag("by", id) for id in ids], lambda entry: bool(ids & doers(entry)))
-        found = index.slots(self.tags, self.words, self.times, self.reader.timeline.head)
+        found = index.slots(self.tags, self.words, self.times, self.whole.timeline.head)
+        if not (latest := next(found, None)):
+            return []
+        self.reader, found = self.reader.near(latest[0]), chain([latest], found)
         if self.filters.voided:
             amended = set(self.amended())
             found = (row for row in found if row[1] in amended)
         return self.among(found, limit)
 
-    def amended(self) -> list[int]:
-        """Every entry that is voided or corrected, newest first."""
+    def amended(self) -> Iterator[int]:
+        """Every entry that is voided or corrected, newest first, looking ever further back."""
         timeline = self.reader.timeline
-        timeline.reach(self.after[0])
-        slots = {number for low, high in timeline.gaps for number in range(low + 1, high)}
-        slots |= {
-            slot for slot, found in timeline.revisions.items() if found[0][1].status != "live"
-        }
-        return sorted(slots | timeline.cancelled.keys(), reverse=True)
+        high, span = self.whole.timeline.head, 1000
+        while high > self.after[0]:
+            low = max(high - span, self.after[0])
+            timeline.reach(low)
+            slots = {n for a, b in timeline.gaps for n in range(max(a, low) + 1, min(b, high + 1))}
+            slots |= {s for s, found in timeline.revisions.items() if found[0][1].status != "live"}
+            slots |= timeline.cancelled.keys()
+            yield from sorted((slot for slot in slots if low < slot <= high), reverse=True)
+            high, span = low, span * 4
 
     def among(self, rows: Iterable[tuple[int, int]], limit: int | None) -> Iterable[Record]:
         """Judge candidates: the number and slot of each row, newest first."""

@@ -17,9 +17,9 @@ from projections.changes import Difference, differences, told
 from projections.exports.chronicle import surprises, title_of
 from projections.exports.excerpt import Excerpt
 from projections.exports.markdown import for_discord
+from projections.figures import Statistics
 from projections.records import Record
 from projections.sheets import character_json, glance
-from projections.statistics import Statistics
 
 LIMIT = 2000  # of a Discord message; counted in UTF-16 units, which are never fewer than characters
 _LINE = 220

@@ -6,7 +6,7 @@ Every log, search, export and page reads through `Reader`, which applies the pla
 import heapq
 from collections.abc import Iterable, Iterator
 from copy import copy
-from typing import Any
+from typing import Any, Self
 
 import msgspec
 from msgspec import Struct, structs
@@ -100,6 +100,12 @@ class Reader:
         self.players = players
         self._reasons: dict[int, Entry] = {}
 
+    def near(self, number: int) -> Self:
+        """A reader of the entries up to `number`, which need not read all that came after."""
+        reader = copy(self)
+        reader.timeline = self.timeline.settled(number)
+        return reader
+
     def view(self, entry: Entry) -> Entry:
         """As much of it as this reader may know."""
         if not self.players:
@@ -110,8 +116,7 @@ class Reader:
     def record(self, number: int) -> Record:
         """By its first number, or that of any of its versions."""
         entry = self._stored(existing(self.timeline.head, number))
-        near = copy(self)
-        near.timeline = self.timeline.settled(number)
+        near = self.near(number)
         if entry.slot == number:
             return near.record_of(entry)
         found, asked = near.record_of(self._stored(entry.slot)), near.view(entry)

@@ -18,9 +18,14 @@ class Session(Struct):
     last: int | None = None  # None while it is open
 
 
-def sessions(reader: Reader, progress: Progress = silently) -> list[Session]:
+def sessions(
+    reader: Reader, progress: Progress = silently, *, only: int | None = None
+) -> list[Session]:
+    tags = [[tag("event", "SessionStarted"), tag("event", "SessionEnded")]]
+    tags += [] if only is None else [[tag("session", only)]]
+
     def bounds(index: Index) -> list[tuple[int, int]]:
-        return list(index.slots([[tag("event", "SessionStarted"), tag("event", "SessionEnded")]]))
+        return list(index.slots(tags))
 
     found: list[Session] = []
     for entry in in_effect(reader.timeline, consult(reader.campaign, bounds, progress)):

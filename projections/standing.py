@@ -8,8 +8,10 @@ from ledger.timeline import Timeline
 
 
 class Standing:
-    def __init__(self, timeline: Timeline) -> None:
-        timeline.reach(0)
+    """Of the slots from `first` on."""
+
+    def __init__(self, timeline: Timeline, first: int) -> None:
+        timeline.reach(first - 1)
         # For each slot that is not simply its own first row: the row that stands, or 0 if none.
         self.versions = {n: 0 for low, high in timeline.gaps for n in range(low + 1, high)}
         self.last_versions = {}  # of those that are void
@@ -28,6 +30,9 @@ class Standing:
 
 def in_effect(timeline: Timeline, rows: Iterable[tuple[int, int]]) -> Iterator[Entry]:
     """Those of the rows, given as number and slot, that stand; in the order of the story."""
-    versions, head = Standing(timeline).versions, timeline.head
-    standing = [(timeline.place(s), n) for n, s in rows if n == versions.get(s, s) and n <= head]
+    if not (rows := [row for row in rows if row[0] <= timeline.head]):
+        return iter(())
+    timeline = timeline.settled(max(rows)[0])
+    versions = Standing(timeline, min(slot for _, slot in rows)).versions
+    standing = [(timeline.place(s), n) for n, s in rows if n == versions.get(s, s)]
     return map(chain.read, timeline.store.some([number for _, number in sorted(standing)]))

@@ -4,115 +4,27 @@ import heapq
 import sys
 from collections import Counter, defaultdict
 from itertools import groupby
-from typing import Any, NamedTuple
-
-from msgspec import Struct, field, structs
+from math import fsum
+from operator import itemgetter
+from typing import Any, Generic, TypeVar
 
 from ledger import points
-from ledger.dice.rolls import die_name, faces_of
+from ledger.dice.rolls import faces_of
 from ledger.progress import Progress, silently
 from projections import fairness
 from projections.fairness import Tally
+from projections.figures import SOURCES, Luck, Notable, Roller, Statistics
 from projections.index import Index, consult
 from projections.log import who
 from projections.luck import Likelihood, likelihoods
 from projections.records import Reader
 from projections.standing import Standing
 
-SOURCES = {"t": "typed", "s": "software", "i": "imported"}
+K = TypeVar("K")
+
 MISSING_SHARE = 0.02  # of imported faces unrecorded, past which the rest may be a biased sample
 _NOTABLE = 3
 _CHUNK = 20_000
-
-
-class Luck(Struct):
-    """One roller's or one session's rolls. Only those with known odds are `tests`."""
-
-    rolls: int = 0
-    tests: int = 0
-    passed: int = 0
-    expected: float = 0.0
-
-
-class Roller(Struct):
-    name: str
-    luck: Luck = field(default_factory=Luck)
-    dice: dict[int, Tally] = {}
-    unrecorded: int = 0
-    best_streak: int = 0  # passes in a row
-    worst_streak: int = 0
-
-
-class Notable(NamedTuple):
-    chance: float  # of a result so good, or so bad
-    number: int
-    summary: str
-
-
-class Statistics(Struct, kw_only=True):
-    rolls: int = 0
-    voided: int = 0
-    corrected: int = 0
-    dice: dict[int, Tally] = {}
-    rollers: list[Roller] = []
-    sessions: dict[int, Luck] = {}  # 0 holds the rolls outside any session
-    sources: dict[str, int] = {}  # dice
-    luckiest: list[Notable] = []
-    unluckiest: list[Notable] = []
-
-    @property
-    def unrecorded(self) -> int:
-        return sum(roller.unrecorded for roller in self.rollers)
-
-    def suspects(self) -> list[tuple[str | None, Tally]]:
-        """With the roller's name, or None for everyone's dice together."""
-        groups = [(None, self.dice), *((roller.name, roller.dice) for roller in self.rollers)]
-        return [(name, tally) for name, dice in groups for tally in dice.values() if tally.suspect]
-
-    def suspects_told(self) -> list[str]:
-        return [
-            f"Suspect: {name or 'everyone'}'s {die_name(tally.sides)} (p = {tally.p_value:.2g})."
-            for name, tally in self.suspects()
-        ]
-
-    def acquittal(self) -> str:
-        """What to say if there is no suspect."""
-        tested = any(tally.p_value is not None for tally in self.dice.values())
-        return "No die is suspect." if tested else "It is too soon to judge a die."
-
-    def dice_told(self) -> str:
-        sources = [f"{count:,} {source}" for source, count in self.sources.items()]
-        return f"Dice: {', '.join([*sources, f'{self.unrecorded:,} with no face recorded'])}."
-
-    def json(self) -> dict[str, Any]:
-        return {
-            "rolls": self.rolls,
-            "voided": self.voided,
-            "corrected": self.corrected,
-            "unrecorded": self.unrecorded,
-            "dice": _dice_json(self.dice),
-            "suspect": [
-                {"character": name, "die": die_name(tally.sides), "p_value": tally.p_value}
-                for name, tally in self.suspects()
-            ],
-            "characters": [
-                {
-                    "name": roller.name,
-                    **structs.asdict(roller.luck),
-                    "best_streak": roller.best_streak,
-                    "worst_streak": roller.worst_streak,
-                    "unrecorded": roller.unrecorded,
-                    "dice": _dice_json(roller.dice),
-                }
-                for roller in self.rollers
-            ],
-            "sessions": [
-                {"session": n or None, **structs.asdict(luck)} for n, luck in self.sessions.items()
-            ],
-            "sources": self.sources,
-            "luckiest": [notable._asdict() for notable in self.luckiest],
-            "unluckiest": [notable._asdict() for notable in self.unluckiest],
-        }
 
 
 def statistics(
@@ -137,31 +49,50 @@ def statistics(
             clauses["session = ?"] = [session]
         if source:
             clauses["instr(sources, ?)"] = [source[0]]
-        counting = _Counting(reader, voided=voided)
+        where = f"FROM rolls WHERE {' AND '.join(clauses)}"
+        given = [value for values in clauses.values() for value in values]
+        first, last = 1, reader.timeline.head
+        if session is not None:
+            first, last = index.query(f"SELECT min(slot), max(number) {where}", given).fetchone()
+        near = reader.near(last or 1)
+        counting = _Counting(near, first or 1, voided=voided)
         rows = index.query(
             "SELECT slot, number, position, who, session, secret, odds, passed, faces "
-            f"FROM rolls WHERE {' AND '.join(clauses)}",
-            [value for values in clauses.values() for value in values],
+            f"{where} ORDER BY slot, number, position",
+            given,
         )
         while chunk := rows.fetchmany(_CHUNK):
             counting.add(chunk)
-        names = dict(index.names(players=reader.players, revealed=reader.timeline.revealed))
+        names = dict(index.names(players=reader.players, revealed=near.timeline.revealed))
         keys = {key for key, _ in counting.first_with if key}
         return counting.result(names, likelihoods(index, keys, progress), source)
 
     return consult(reader.campaign, gather, progress)
 
 
+class _Tests(Generic[K]):
+    """By roller or by session: how many rolls, and the odds of each test failed and passed."""
+
+    def __init__(self) -> None:
+        self.rolls: Counter[K] = Counter()
+        self.odds: list[defaultdict[K, list[str]]] = [defaultdict(list), defaultdict(list)]
+
+    def luck(self, whose: K, chances: dict[str, float]) -> Luck:
+        failed, passed = (
+            [chances[key] for key in keys[whose] if key in chances] for keys in self.odds
+        )
+        return Luck(self.rolls[whose], len(failed + passed), len(passed), fsum(failed + passed))
+
+
 class _Counting:
     """One pass over the rolls, grouping them so that the rest is done once a group."""
 
-    def __init__(self, reader: Reader, *, voided: bool) -> None:
+    def __init__(self, reader: Reader, first: int, *, voided: bool) -> None:
         self.reader, self.with_voided = reader, voided
-        self.standing = Standing(reader.timeline)
+        self.standing = Standing(reader.timeline, first)
         self.total = Statistics()
         self.words: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        self.by_roller: Counter[tuple[str, str, int | None]] = Counter()
-        self.by_session: Counter[tuple[int, str, int | None]] = Counter()
+        self.by_roller, self.by_session = _Tests[str](), _Tests[int]()
         self.first_with: dict[tuple[str, int | None], int] = {}  # (odds, passed) -> its first slot
         self.verdicts: defaultdict[str, list[int]] = defaultdict(list)  # 2 * slot + passed
 
@@ -178,12 +109,15 @@ class _Counting:
         for id, words in faces.items():
             self.words[id].update(" ".join(words).split())
         rows = [row for row in rows if row[2] >= 0]
-        self.by_roller.update((row[3], row[6], row[7]) for row in rows)
-        self.by_session.update((row[4], sys.intern(row[6]), row[7]) for row in rows)
-        self.first_with = {(row[6], row[7]): row[0] for row in reversed(rows)} | self.first_with
-        for row in rows:
-            if row[7] is not None:
-                self.verdicts[row[3]].append(2 * row[0] + row[7])
+        self.by_roller.rolls.update(map(itemgetter(3), rows))
+        self.by_session.rolls.update(map(itemgetter(4), rows))
+        kinds = zip(map(itemgetter(6, 7), rows[::-1]), map(itemgetter(0), rows[::-1]), strict=True)
+        self.first_with = dict(kinds) | self.first_with
+        for slot, _, _, id, session, _, odds, passed, _ in rows:
+            if passed is not None:
+                self.verdicts[id].append(2 * slot + passed)
+                self.by_roller.odds[passed][id].append(odds := sys.intern(odds))
+                self.by_session.odds[passed][session].append(odds)
 
     def _counts(self, row: Any) -> bool:
         """Of a row whose entry was amended or taken back."""
@@ -201,17 +135,19 @@ class _Counting:
         self, names: dict[str, str], odds: dict[str, Likelihood], source: str | None
     ) -> Statistics:
         total = self.total
-        rollers = {id: Roller(names.get(id, "The GM")) for id in self.words}
-        for (id, key, passed), count in self.by_roller.items():
-            _add_luck(rollers[id].luck, odds.get(key), passed, count)
-        for (session, key, passed), count in self.by_session.items():
-            _add_luck(total.sessions.setdefault(session, Luck()), odds.get(key), passed, count)
+        chances = {key: known.chance for key, known in odds.items() if known.chance is not None}
+        rollers = {
+            id: Roller(names.get(id, "The GM"), self.by_roller.luck(id, chances))
+            for id in self.words
+        }
+        total.sessions = {
+            n: self.by_session.luck(n, chances) for n in sorted(self.by_session.rolls)
+        }
         for id, roller in rollers.items():
             self._add_dice(roller, self.words[id], source)
             self._add_streaks(roller, self.verdicts[id])
-        total.rolls = self.by_roller.total()
+        total.rolls = self.by_roller.rolls.total()
         total.rollers = sorted(rollers.values(), key=lambda roller: -roller.luck.rolls)
-        total.sessions = dict(sorted(total.sessions.items()))
         total.dice = dict(sorted(total.dice.items()))
         fairness.judge(
             [t for dice in (total.dice, *(r.dice for r in total.rollers)) for t in dice.values()]
@@ -262,24 +198,3 @@ class _Counting:
             Notable(chance, slot, self.reader.record(slot).summary)
             for chance, slot in heapq.nsmallest(_NOTABLE, chances)
         ]
-
-
-def _add_luck(luck: Luck, odds: Likelihood | None, passed: int | None, count: int) -> None:
-    luck.rolls += count
-    if odds and odds.chance is not None and passed is not None:
-        luck.tests += count
-        luck.passed += count * passed
-        luck.expected += count * odds.chance
-
-
-def _dice_json(dice: dict[int, Tally]) -> dict[str, Any]:
-    return {
-        die_name(sides): {
-            "count": tally.count,
-            "sum": tally.sum,
-            "p_value": tally.p_value,
-            "verdict": tally.verdict,
-            "faces": {str(face): count for face, count in sorted(tally.faces.items())},
-        }
-        for sides, tally in dice.items()
-    }

@@ -11,8 +11,9 @@ from cli.terminal import Pen, columns
 from ledger.dice.rolls import die_name, faces_of
 from ledger.names import counted
 from projections.chances import percent
+from projections.figures import SOURCES, Luck, Statistics
 from projections.records import Reader
-from projections.statistics import SOURCES, Luck, Statistics, statistics
+from projections.statistics import statistics
 
 _ROWS = 25  # of rollers and of sessions; --json has them all
 

@@ -14,8 +14,9 @@ from ledger import Refused
 from ledger.names import listed
 from ledger.verify import Report
 from projections import audit, charts, exports
+from projections.figures import SOURCES
 from projections.log import LATEST, Filters, log
-from projections.statistics import SOURCES, statistics
+from projections.statistics import statistics
 
 pages = Blueprint("audit", __name__)
 

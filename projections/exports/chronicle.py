@@ -13,11 +13,11 @@ from projections.chances import percent
 from projections.charts import passes
 from projections.exports.excerpt import Excerpt
 from projections.exports.rows import remarks
+from projections.figures import Notable, Statistics
 from projections.panels import Panel
 from projections.records import Record
 from projections.sessions import Session
 from projections.sheets import character_rows, heading
-from projections.statistics import Notable, Statistics
 
 Passage = list[str | Throw]  # text, with the recorded dice standing where it quotes them
 

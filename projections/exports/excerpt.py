@@ -10,10 +10,11 @@ from ledger.going_back import is_secret
 from ledger.progress import Progress, silently
 from ledger.receipts import Receipt
 from ledger.state import State
+from projections.figures import Statistics
 from projections.log import Filters, log
 from projections.records import Reader, Record
 from projections.sessions import Session, sessions
-from projections.statistics import Statistics, statistics
+from projections.statistics import statistics
 
 
 class Excerpt:
@@ -38,8 +39,7 @@ class Excerpt:
 
     @cached_property
     def sessions(self) -> list[Session]:
-        found = sessions(self.reader, self.progress)
-        return [session for session in found if self.session in (None, session.number)]
+        return sessions(self.reader, self.progress, only=self.session)
 
     def statistics(self) -> Statistics:
         return statistics(self.reader, session=self.session, progress=self.progress)
@@ -67,7 +67,8 @@ class Excerpt:
         return points.resolve(self.reader.timeline, f"session:{self.session}", start=start)
 
     def _state(self, point: points.Point | None) -> State:
-        state = replay.state_of(self.reader.timeline, point.place if point else None)
+        timeline = self.reader.timeline
+        state = replay.corrected(timeline, point.place) if point else replay.state_of(timeline)
         if self.players:
             return state.for_players()
         self.holds_secrets |= any(someone.npc for someone in state.characters.values())

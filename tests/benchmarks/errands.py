@@ -82,6 +82,9 @@ def looking(campaign):
     return {words: panel(view) for words, view in views().items()} | {
         "log": Errand("log", at, lambda c: log(Reader(c))),
         "show": Errand("show 3", at, lambda c: detailed_json(Reader(c).record(3))),
+        "sheet --at": Errand(
+            "sheet Jaye --at session:2", at, lambda c: c.state("session:2").find("Jaye")
+        ),
         "receipt": Errand("receipt", at, lambda c: c.receipt()),
         "odds": Errand("odds 12d6ge5", at, lambda _: distribution.__wrapped__("12d6>=5")),
         "diff": Errand(
@@ -99,6 +102,9 @@ def searching(campaign):
     return {
         "log --search": Errand(
             "log --search door", at, lambda c: log(Reader(c), Filters(search="door"))
+        ),
+        "log --session": Errand(
+            "log --session 2", at, lambda c: log(Reader(c), Filters(session=2))
         ),
         "why": Errand("why Jaye hp", at, lambda c: why(Reader(c), c.state().find("Jaye"), "hp")),
         "stats": Errand("stats", at, lambda c: statistics(Reader(c))),
