@@ -163,8 +163,9 @@ class Campaign:
             table = Table(scribe.state, number, dice, secret=secret or hidden, overrules=overrules)
             try:
                 judged = table.judge(command)
-            except BaseException:
-                scribe.forget()
+            except BaseException as failure:
+                if table.events or not isinstance(failure, Refused):
+                    scribe.forget()
                 raise
             then = played or (_backdated(scribe.state) if judged.in_session else None)
             entry = scribe.write(judged, target=about or 0, played=then, **remarks)

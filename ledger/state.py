@@ -122,7 +122,8 @@ class State(Struct, Generic[S, B], omit_defaults=True, forbid_unknown_fields=Tru
 
     def playing(self, kind: type[SomeSheet]) -> list[tuple[Character[S], SomeSheet]]:
         """Everyone who has a sheet in that game, the retired included, each with the sheet."""
-        return [(one, sheet) for one in self.characters.values() if (sheet := one.sheet(kind))]
+        game = kind.game
+        return [(one, one.needed(kind)) for one in self.characters.values() if game in one.sheets]
 
     def own_time(self, someone: Character[S]) -> int:
         """When they are next free to act."""
@@ -130,9 +131,11 @@ class State(Struct, Generic[S, B], omit_defaults=True, forbid_unknown_fields=Tru
 
     def named(self, typed: str) -> Character[S] | None:
         """Who has exactly that name: the one still playing, else the latest to retire."""
-        wanted = fold(typed)
-        found = [someone for someone in self.characters.values() if fold(someone.name) == wanted]
-        return max(reversed(found), key=lambda someone: not someone.retired, default=None)
+        wanted, found = fold(typed), None
+        for someone in self.characters.values():
+            if fold(someone.name) == wanted and not (found := someone).retired:
+                break
+        return found
 
     def find(self, typed: str) -> Character[S]:
         """Who is meant by a name or a prefix. The retired come last."""
