@@ -1,4 +1,4 @@
-"""The four ways in. Each times one errand, and returns None if it has no such command."""
+"""The four ways in. Each goes back to where an errand makes sense, and times it."""
 
 import html
 import re
@@ -33,8 +33,6 @@ class Interface(ExitStack):
         self._ready = None
 
     def time(self, errand):
-        if errand.only and self.name not in errand.only:
-            return None
         if self._ready != (errand.at, self.campaign.head) and errand.at != self.campaign.head:
             self.rewind(errand.at)
         self._ready = errand.at, self.campaign.head

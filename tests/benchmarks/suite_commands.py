@@ -25,9 +25,14 @@ def target(name, group, interface, size):
 
 def timed(interface, errand):
     """The median cost, and the floor's between the same runs."""
-    rounds = [(interface.time(errand), process(FLOOR) if n % 2 else None) for n in range(TIMES)]
-    costs, floors = ([*filter(None, column)] for column in zip(*rounds, strict=True))
-    return (median(costs), median(floors)) if costs else None
+    if errand.only and interface.name not in errand.only:
+        return None
+    costs, floors = [], []
+    for run in range(TIMES):
+        costs.append(interface.time(errand))
+        if run == 1 or (run > 1 and interface.name == "CLI"):  # only its ratios come near 1
+            floors.append(process(FLOOR))
+    return median(costs), median(floors)
 
 
 def starting(bench, path):
