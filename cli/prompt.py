@@ -47,7 +47,6 @@ class _Prompt:
         self.session: PromptSession[str] = PromptSession(
             [("class:prompt", "rollbook> ")],
             history=_PrivateHistory(index.path_for(shell.desk.campaign).with_suffix(".history")),
-            completer=_Completer(shell),
             bottom_toolbar=self._toolbar,
             key_bindings=_KEYS,
             reserve_space_for_menu=6,
@@ -60,7 +59,8 @@ class _Prompt:
         while not self.shell.left:
             try:
                 with suppress(KeyboardInterrupt):
-                    self._run(self.session.prompt(pre_run=self._watch))
+                    completer = _Completer(self.shell)  # it remembers, so each line gets a new one
+                    self._run(self.session.prompt(completer=completer, pre_run=self._watch))
             except EOFError:
                 return
 
@@ -144,8 +144,15 @@ def _tab(press: KeyPressEvent) -> None:
 class _Completer(Completer):
     def __init__(self, shell: Shell) -> None:
         self.shell = shell
+        self._last: tuple[Document | None, list[Completion]] = None, []
 
-    def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
+    def get_completions(self, document: Document, event: CompleteEvent) -> list[Completion]:
+        """Keys that arrive together each ask about the same finished line."""
+        if event.completion_requested or document is not self._last[0]:
+            self._last = document, list(self._find(document, event))
+        return self._last[1]
+
+    def _find(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
         before = document.current_line_before_cursor
         if not (line := completing.unfinished(before)):
             return
