@@ -57,7 +57,7 @@ def run(bench):
     bench.report("check the chain alone", ours, ours.seconds / bare.seconds, "a bare scan", most=2)
 
     most = 4 if size <= 100_000 else None
-    views = ["why Jaye", "why Jaye hp", f"diff {size // 3} {size}", "stats", "stats --actor Jaye"]
+    views = ["why Jaye", "why Rook", f"diff {size // 3} {size}", "stats", "stats --actor Jaye"]
     views += ["log --search door", "log --actor Jaye --rolls", "log --session 2", "log --voided"]
     views += ["session list", "party --at session:2", "party --at day:3", "receipt"]
     bench.against_floor(path, {view: view for view in views}, times=5, most=most)
