@@ -29,8 +29,10 @@ def mark(kind: str, state: State, number: int, **fields: Any) -> Entry:
 
 
 def is_secret(timeline: Timeline, entry: Entry) -> bool:
+    if not entry.secret:
+        return False
     timeline.reach(entry.slot)
-    return entry.secret and entry.slot not in timeline.revealed
+    return entry.slot not in timeline.revealed
 
 
 def undo(timeline: Timeline) -> dict[str, Any]:

@@ -74,6 +74,12 @@ class Table:
         self.credit(someone.id, someone.name)
         return someone
 
+    def behind_the_screen(self, typed: str, *, retired: bool = False) -> Character:
+        """As `actor`, for what only changes a sheet: the entry is secret if they are an NPC."""
+        someone = self.actor(typed, retired=retired)
+        self.secret |= someone.npc
+        return someone
+
     def credit(self, id: str, name: str) -> None:
         """Say whose entry this is. The id of a speaker, who is no character, starts with `~`."""
         self._actor, self._names[id] = id, name

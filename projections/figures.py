@@ -13,10 +13,10 @@ SOURCES = {"t": "typed", "s": "software", "i": "imported"}
 class Luck(Struct):
     """One roller's or one session's rolls. Only those with known odds are `tests`."""
 
-    rolls: int = 0
-    tests: int = 0
-    passed: int = 0
-    expected: float = 0.0
+    rolls: int
+    tests: int
+    passed: int
+    expected: float
 
 
 class Roller(Struct):

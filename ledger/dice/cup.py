@@ -65,9 +65,8 @@ def check_faces(faces: Sequence[int], sides: int) -> None:
     possible = faces_of(sides)
     for face in faces:
         if face not in possible:
+            hint = f" Type {sides} for its zero." if face == 0 and sides in (10, 100) else ""
             raise Refused(
                 f"A {die_name(sides)} cannot show {face}: "
-                f"its faces run from {possible[0]} to {possible[-1]}."
-                + f" Type {sides} for its zero."
-                * (face == 0 and sides in (10, 100))
+                f"its faces run from {possible[0]} to {possible[-1]}.{hint}"
             )

@@ -46,8 +46,7 @@ class Take(Command):
     count: Positive = arg("How many.", 1)
 
     def decide(self, table: Table) -> None:
-        someone = table.actor(self.name, retired=True)
-        table.secret |= someone.npc
+        someone = table.behind_the_screen(self.name, retired=True)
         item = _lose(table, someone, self.item, self.count)
         table.say(f"{someone.name} parts with {self.count:,} {item}.")
 

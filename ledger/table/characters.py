@@ -63,7 +63,7 @@ class SetCharacter(Command):
     game: Name | None = opt("Which sheet, or a new one to open.", None, suggest="game")
 
     def decide(self, table: Table) -> None:
-        someone = _behind_the_screen(table, self.name)
+        someone = table.behind_the_screen(self.name, retired=True)
         if not (self.values or self.game):
             raise Refused("Say what to set, as KEY=VALUE.")
         _edit(table, someone, self.game, [Change.read(word) for word in self.values])
@@ -82,7 +82,7 @@ class RenameCharacter(Command):
     new: Name = arg("Their new name.")
 
     def decide(self, table: Table) -> None:
-        someone = _behind_the_screen(table, self.old)
+        someone = table.behind_the_screen(self.old, retired=True)
         _must_be_free(table, self.new, someone)
         # Boards and other sheets keep the name that players know an NPC by.
         table.reacting = not someone.npc
@@ -100,16 +100,10 @@ class RetireCharacter(Command):
     name: Name = arg("Who retires.", suggest="character")
 
     def decide(self, table: Table) -> None:
-        someone = _behind_the_screen(table, self.name)
+        someone = table.behind_the_screen(self.name, retired=True)
         if someone.retired:
             raise Refused(f"{someone.name} has already retired.")
         _announce(table, someone, events.CharacterRetired(someone.id), f"{someone.name} retires.")
-
-
-def _behind_the_screen(table: Table, name: str) -> Character:
-    someone = table.actor(name, retired=True)
-    table.secret |= someone.npc
-    return someone
 
 
 def _announce(table: Table, someone: Character, event: CharacterEvent, line: str) -> None:

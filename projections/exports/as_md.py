@@ -45,10 +45,10 @@ def _page(chronicle: Chronicle) -> Iterator[str]:
 
 
 def _entries(lines: Iterable[Line]) -> Iterator[str]:
-    for record, flags, summary, remarks, dawn in lines:
+    for record, summary, remarks, dawn in lines:
         if dawn:
             yield f"\n### Day {dawn}\n"
-        marked = "".join(f"*({flag})* " for flag in flags)
+        marked = "".join(f"*({flag})* " for flag in record.flags)
         yield f"- **#{record.number}** {marked}{_told(summary)}"
         yield from (f"  - *{label}* {_told(passage)}" for label, passage in remarks)
 

@@ -32,7 +32,6 @@ class Chapter(NamedTuple):
 
 class Line(NamedTuple):
     record: Record
-    flags: list[str]
     summary: Passage
     remarks: list[tuple[str, Passage]]
     dawn: int  # the game day that it opens, or 0
@@ -157,4 +156,4 @@ def _lines(records: Iterable[Record]) -> Iterator[Line]:
             (label, passage(text, versions[text]) if label == "was:" else [text])
             for label, text in remarks(record)
         ]
-        yield Line(record, record.flags, passage(record.summary, entry), under, dawn)
+        yield Line(record, passage(record.summary, entry), under, dawn)

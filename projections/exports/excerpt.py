@@ -1,11 +1,10 @@
 """The part of a campaign that an export tells, and whether any secret went into it."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 
 from ledger import Campaign, points, replay
 from ledger.campaign import At
-from ledger.entry import Entry
 from ledger.going_back import is_secret
 from ledger.progress import Progress, silently
 from ledger.receipts import Receipt
@@ -75,11 +74,9 @@ class Excerpt:
         return state
 
     def _is_secret(self, record: Record) -> bool:
-        def hides(entry: Entry) -> bool:
-            return entry.secret and is_secret(self.reader.timeline, entry)
-
         if self.players:
             return False
+        hides = partial(is_secret, self.reader.timeline)
         reasons = (self.reader.campaign.entry(mark.number) for mark in record.marks if mark.reason)
         versions = (record.entry, *record.earlier)
         return any(v.hidden or hides(v) for v in versions) or any(map(hides, reasons))

@@ -71,11 +71,16 @@ class Shell(Interface):
         self.keys = self.enter_context(closing(Keyboard(path)))
         self.keys.child.timeout = None
 
-    def do(self, errand):
-        head, printed = self.campaign.head, []
-        self.keys.press(errand.line)
+    def type(self, line):
+        """The cost, and what the line prints."""
+        printed = []
+        self.keys.press(line)
         time.sleep(PAUSE)
-        cost = clocked(lambda: printed.append(self.keys.enter()))
+        return clocked(lambda: printed.append(self.keys.enter())), printed[0]
+
+    def do(self, errand):
+        head = self.campaign.head
+        cost, printed = self.type(errand.line)
         assert errand.call or self.campaign.head > head, (errand.line, printed)
         return cost
 

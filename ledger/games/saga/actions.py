@@ -112,7 +112,7 @@ class Gain(OfAConsequence):
     value: Positive = opt("How much to add.", 1)
 
     def decide(self, table: Table) -> None:
-        someone = _by_the_gm(table, self.name)
+        someone = table.behind_the_screen(self.name)
         about = subject(table, self.subject) if self.subject else NOBODY
         gain(table, someone, fold(self.consequence), about, self.value)
         if not table.events:
@@ -129,7 +129,7 @@ class Lose(OfAConsequence):
     value: Positive | None = opt("How much to take; else all.", None)
 
     def decide(self, table: Table) -> None:
-        someone = _by_the_gm(table, self.name)
+        someone = table.behind_the_screen(self.name)
         for held in self.held(table, someone):
             lose(table, someone, held, self.value)
         if not table.events:
@@ -157,9 +157,3 @@ class Test(Tested):
         if not self.free:
             actor.act("test")
         self.throw(pool).against(f"tests {pool.label}", Opposition.fixed(self.tn))
-
-
-def _by_the_gm(table: Table, name: str) -> Character:
-    someone = table.actor(name)
-    table.secret |= someone.npc
-    return someone

@@ -44,9 +44,8 @@ class Advance(Command):
     values: list[str] = arg("What it changes, as for character set.", [])
 
     def decide(self, table: Table) -> None:
-        someone = table.actor(self.name)
+        someone = table.behind_the_screen(self.name)
         sheet = someone.needed(SprawlSheet)
-        table.secret |= someone.npc
         rank, lifestyle, count = sheet.rank, sheet.lifestyle, sheet.advances + 1
         table.say(f"{someone.name} advances.")
         after = SprawlSheet(advances=count).rank

@@ -48,9 +48,8 @@ class StartProject(Command):
     stage: list[Name] = opt("The skill needed from a segment on, as 3:Hacking.", [])
 
     def decide(self, table: Table) -> None:
-        owner = table.actor(self.owner)
+        owner = table.behind_the_screen(self.owner)
         owner.needed(SprawlSheet)
-        table.secret |= owner.npc
         running = (p.title for _, p in all_projects(table.state) if p.status == "running")
         if taken := exactly(self.title, running):
             raise Refused(f'A project called "{taken}" is under way. Choose another title.')
