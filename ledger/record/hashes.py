@@ -4,6 +4,7 @@ A row is lines of bytes: the hash, then the parts.
 """
 
 from binascii import hexlify
+from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -26,14 +27,18 @@ def digest(part: bytes) -> bytes:
     return part and hexlify(sha256(part).digest())
 
 
+def digests(parts: Iterable[bytes]) -> list[bytes]:
+    """The `digest` of each, without a call for each."""
+    return [part and hexlify(sha256(part).digest()) for part in parts]
+
+
 def hash_from(previous: Link, number: int, cover: bytes, public: bytes, gm: bytes) -> bytes:
     """An entry's hash, from the digests of its parts."""
-    lines = previous[0], b"%d\n%d" % (previous[1], number), cover, public, gm
-    return hexlify(sha256(b"\n".join(lines)).digest())
+    return digest(b"\n".join((previous[0], b"%d\n%d" % (previous[1], number), cover, public, gm)))
 
 
 def hash_in_format_1(previous: Link, number: int, public: bytes, gm_digest: bytes) -> bytes:
-    return hexlify(sha256(b"%b\n%d\n%b\n%b" % (previous[0], number, gm_digest, public)).digest())
+    return digest(b"%b\n%d\n%b\n%b" % (previous[0], number, gm_digest, public))
 
 
 def join(stamp: bytes, parts: tuple[bytes, bytes, bytes], format: int) -> bytes:
@@ -87,6 +92,19 @@ def checked_link(previous: Link, number: int, lines: list[bytes]) -> Link | None
     """None if the row does not follow `previous`. Formats never go back."""
     found = link_after(previous, number, lines)
     return found if found[0] == lines[0] and (found[1] >= previous[1] or number == 1) else None
+
+
+def all_follow(previous: Link, first: int, rows: Sequence[list[bytes]]) -> bool:
+    """Whether rows that are numbered from `first` go on with a chain of format 2.
+
+    It takes each line of all the rows at once, which is quicker than `hash_from` for each.
+    """
+    if previous[1] != 2 or set(map(len, rows)) != {4}:
+        return False
+    stamps, *parts = zip(*rows, strict=True)
+    places = [b"2\n%d" % number for number in range(first, first + len(rows))]
+    hashed = zip((previous[0], *stamps[:-1]), places, *map(digests, parts), strict=True)
+    return digests(map(b"\n".join, hashed)) == [*stamps]
 
 
 def follows(previous: Link, row: Row) -> bool:

@@ -1,6 +1,7 @@
 """The labels by which the store finds rows without reading them."""
 
 import re
+from collections.abc import Iterable
 
 import msgspec
 
@@ -21,6 +22,7 @@ REVEAL = "reveal"  # of format 1, where going back took a reveal back too
 WIDTH = 12  # of that number, so that it can be compared as text
 
 _END = len(MARK) + WIDTH
+_KEY = b'{"key"'  # how a GM's part that has one begins
 
 
 class _Labelled(msgspec.Struct, gc=False):
@@ -38,7 +40,7 @@ class _Labelled(msgspec.Struct, gc=False):
 
 
 _decode = msgspec.json.Decoder(_Labelled).decode
-_is_plain_play = re.compile(rb'\{"number":[0-9]+,"kind":"(?!reveal")').match
+_is_plain_play = re.compile(rb'\{"number":[0-9]++,(?:"act":[0-9]++,)?+"kind":"(?!reveal")').match
 
 
 def of(entry: Entry | _Labelled) -> str:
@@ -67,12 +69,20 @@ def of_opening(lines: list[bytes]) -> str | None:
     """Quicker than `of_stored`, and the same for any row that Rollbook wrote; or else None."""
     try:
         _, _, public, gm = lines
-        key = b"," + gm[1 : gm.index(b',"')] if gm.startswith(b'{"key"') else b""
-        if not key and _is_plain_play(public):
-            return PLAY
+        key = b"," + gm[1 : gm.index(b',"')] if gm[:6] == _KEY else b""
+        if _is_plain_play(public) and (not key or key[8:-1].isalnum()):
+            return KEYED + key[8:-1].decode() if key else PLAY
         return of(_decode(public[: public.index(b',"recorded"')] + key + b"}"))
     except (ValueError, msgspec.DecodeError, RecursionError):
         return None
+
+
+def of_openings(rows: Iterable[list[bytes]]) -> list[str | None]:
+    """The same for many rows of format 2, most of which need no call."""
+    return [
+        PLAY if _is_plain_play(lines[2]) and lines[3][:6] != _KEY else of_opening(lines)
+        for lines in rows
+    ]
 
 
 def mislabelled(number: int) -> Damaged:

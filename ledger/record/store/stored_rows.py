@@ -61,11 +61,15 @@ class StoredRows(ABC):
                 if not page or page[0][0] != after:
                     raise self._missing(after)
                 previous = hashes.link(page.pop(0))
-            for row in page:
-                if row[0] != after + 1:
-                    break
-                after, previous = row[0], self._check(previous, row)
-                yield row
+            if page and _is_whole(previous, after, page):
+                after, previous = page[-1][0], hashes.link(page[-1])
+                yield from page
+            else:  # it has rows of format 1, or damage that those before it are to outlive
+                for row in page:
+                    if row[0] != after + 1:
+                        break
+                    after, previous = row[0], self._check(previous, row)
+                    yield row
             if after < last:
                 raise self._missing(after + 1)
             sample = page[::16]
@@ -191,3 +195,14 @@ class StoredRows(ABC):
     def _select(self, table: str, clause: str, *values: Any) -> list[Row]:
         sql = f"SELECT {self.row_columns} FROM {table} WHERE originator_id = ? {clause}"
         return self.query(sql, self.stream, *values)
+
+
+def _is_whole(previous: hashes.Link, after: int, page: list[Row]) -> bool:
+    """A quick proof that no row of the page is missing, changed or mislabelled."""
+    numbers, found, stored = zip(*page, strict=True)
+    rows = [each.split(b"\n", 3) for each in stored]
+    return (
+        numbers == tuple(range(after + 1, after + 1 + len(page)))
+        and hashes.all_follow(previous, after + 1, rows)
+        and [*found] == labels.of_openings(rows)
+    )
