@@ -104,7 +104,7 @@ def find_command(kind: str) -> type[Command] | None:
     """The model of a kind such as `verses.mend`, loading no more modules than it takes."""
     if kind not in DECLARED and (found := groups().get(kind.partition(".")[0])):
         game, group = found
-        for module in group.modules:
+        for module in sorted(group.modules, key=lambda name: not game.mentions(name, kind)):
             game.module(module)
             if kind in DECLARED:
                 break

@@ -32,8 +32,13 @@ class Cursor:
         self.at = self.mark = 0
 
     def take(self, pattern: str) -> re.Match[str] | None:
-        """Step over the pattern if it comes next. Either way, mark where it would start."""
+        """Step over the pattern if it comes next. Either way, mark where it would start.
+
+        Only one with `\\Z` in it can match at the end.
+        """
         self.mark = self.at = len(self.text) - len(self.text[self.at :].lstrip())
+        if self.at == len(self.text) and r"\Z" not in pattern:  # compiling them all takes long
+            return None
         found = re.compile(pattern, re.IGNORECASE | self.letters).match(self.text, self.at)
         if found:
             self.at = found.end()

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from importlib import import_module
 from importlib.util import find_spec
+from pkgutil import get_data
 from types import ModuleType
 from typing import Any, ClassVar, Protocol, TypeVar
 
@@ -63,6 +64,10 @@ class Game(Struct, frozen=True, kw_only=True):
 
     def module(self, name: str) -> ModuleType:
         return import_module(f"{self.package}.{name}")
+
+    def mentions(self, module: str, text: str) -> bool:
+        """Whether the module's source quotes that, which is far quicker to tell than to load it."""
+        return f'"{text}"'.encode() in (get_data(self.package, f"{module}.py") or b"")
 
     def load(self, kind: type[E]) -> list[E]:
         """Everything of that kind which the game declares."""
