@@ -31,6 +31,7 @@ from ledger.view import GM, TABLE, View, Viewer
 from ledger.writer import Writer
 
 if TYPE_CHECKING:  # these load on use, to keep start-up short
+    from ledger.act import Act
     from ledger.amend import Amendment
     from ledger.amend.plan import Plan
     from ledger.dice.source import Given
@@ -198,24 +199,27 @@ class Campaign:
 
         return self.atomically(work)
 
-    def execute_all(self, requests: Iterable["Request"], *, keys_are_new: bool = False) -> None:
-        """Record many requests as one act, which one undo takes back.
-
-        A caller that has looked up their keys in this transaction may say that `keys_are_new`.
-        """
+    def execute_all(self, requests: Iterable["Request"]) -> None:
+        """Record many requests as one act, which one undo takes back."""
         if not self.store.in_transaction:
             requests = list(requests)  # a lost race reads them again
 
         def work() -> None:
-            act, unread = self.head + 1, iter(requests)
+            act, unread = self.begin_act(), iter(requests)
             while batch := list(islice(unread, 200)):
-                keys = [each.key for each in batch if each.key]
-                known = set() if keys_are_new else set(self.keys_in_effect(keys))
+                known = set(self.keys_in_effect([each.key for each in batch if each.key]))
                 for request in batch:
                     if not (request.key and request.key in known):
-                        known.add(self._recorder.request(request, act).key)
+                        known.add(act.record(request).key)
 
         self.atomically(work)
+
+    def begin_act(self) -> "Act":
+        """Within `atomically`, for the importers."""
+        from ledger.act import Act
+
+        assert self.store.in_transaction
+        return Act(self._writer, self._recorder)
 
     def preview(self, asked: "Command | Request", *, overrule: bool = False) -> Preview:
         """The pools that it would throw now. It is refused as `execute` would refuse it."""

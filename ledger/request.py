@@ -19,7 +19,7 @@ from ledger.model.names import NAME_LIMIT, checked_name, checked_text
 from ledger.model.rolls import Throw, Witness
 from ledger.model.state import State, Unknown
 from ledger.model.touched import Touched
-from ledger.rules.table import UNDATED, Table, Trace
+from ledger.rules.table import Table, Trace
 from ledger.secrecy import coincidences, knowledge
 from ledger.secrecy.effects import effects
 from ledger.secrecy.masks import masks_for
@@ -117,10 +117,9 @@ def judge(
     Its events change `state` as they come, and `trace` collects them even if a refusal follows.
     Without `fresh` no die is thrown. `is_secret` tells of an earlier entry, or refuses its number.
     """
-    entry = None if again or seated else _at_a_glance(request, state, number, trace)
-    entry = entry or _decided(request, state, number, trace, fresh, ask, is_secret, again, seated)
+    entry = _decided(request, state, number, trace, fresh, ask, is_secret, again, seated)
     assert trace.touched
-    return _with_what_players_know(entry, state, trace.touched)
+    return with_what_players_know(entry, state, trace.touched)
 
 
 def judge_again(entry: Entry, state: State) -> Entry | None:
@@ -187,7 +186,7 @@ def _decided(
         note=request.note,
         overrule=request.overrule,
         key=request.key,
-        played=request.played or (_backdated(state) if in_session else None),
+        played=request.played or (backdated(state) if in_session else None),
         author=request.author,
     )
     if request.witness and (entry.throws or not seated):  # an attempt may have drawn dice too
@@ -197,32 +196,7 @@ def _decided(
     return entry
 
 
-def _at_a_glance(request: Request, state: State, number: int, trace: Trace) -> Entry | None:
-    if request.faces or request.result or request.witness:
-        return None
-    if not (fields := request.command.at_a_glance(state)):
-        return None
-    trace.touched = Touched(state)
-    trace.events = trace.foreseen = fields["events"]
-    return Entry(
-        number=number,
-        recorded=UNDATED,
-        kind=request.command.kind,
-        command=request.command.stored(),
-        session=state.session,
-        between=bool(state.session) and not state.in_session,
-        clock=state.clock,
-        secret=request.secret,
-        note=request.note,
-        overrule=request.overrule,
-        key=request.key,
-        played=request.played or (_backdated(state) if state.in_session else None),
-        author=request.author,
-        **fields,
-    )
-
-
-def _with_what_players_know(entry: Entry, state: State, touched: Touched) -> Entry:
+def with_what_players_know(entry: Entry, state: State, touched: Touched) -> Entry:
     if not (entry.secret or state.unknown.names or state.unknown.texts):
         return entry
     known = knowledge.after_public(state, entry, touched)
@@ -239,7 +213,7 @@ def _with_what_players_know(entry: Entry, state: State, touched: Touched) -> Ent
     return entry
 
 
-def _backdated(state: State) -> datetime | None:
+def backdated(state: State) -> datetime | None:
     """Noon on the session's date, if the GM is writing it up days later."""
     if state.session_date and (date.today() - date.fromisoformat(state.session_date)).days > 1:
         return datetime.fromisoformat(f"{state.session_date}T12:00").astimezone(UTC)

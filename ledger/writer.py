@@ -2,7 +2,7 @@
 
 import random
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import TypeVar
 
@@ -31,8 +31,8 @@ class Spacing:
     def __init__(self, weight: int = 0, last_size: int = 0) -> None:
         self.weight, self.last_size = weight, last_size
 
-    def count(self, row: Row) -> None:
-        self.weight += len(row[2])
+    def count(self, *rows: Row) -> None:
+        self.weight += sum([len(row[2]) for row in rows])
 
     def due(self, state: State, row: Row, *, forced: bool = False) -> Row | None:
         if not forced and self.weight < max(SNAPSHOT_EVERY, 2 * self.last_size):
@@ -110,17 +110,22 @@ class Writer:
 
     def write(self, entry: Entry, act: int = 0) -> Entry:
         """Add the entry at the head, as part of the act that began at that number."""
-        previous = self.store.head()
-        number = previous[0] + 1
-        begun_at = 0 if act == number else act
-        if not begun_at and not (clock := now()) < self._latest < clock + DRIFT:
-            self._latest = clock  # the entries of one act share its time
-        entry = structs.replace(entry, number=number, recorded=self._latest, begun_at=begun_at)
-        self._head = chain.seal(entry, chain.link(previous))
-        self.store.add(self._head)
         self._ends_a_session |= entry.kind == "session.end"
-        self._spacing.count(self._head)
-        return entry
+        return self.write_all([entry], act)[0]
+
+    def write_all(self, entries: Sequence[Entry], act: int) -> list[Entry]:
+        previous = self.store.head()
+        if act in (0, previous[0] + 1) and not (clock := now()) < self._latest < clock + DRIFT:
+            self._latest = clock  # the entries of one act share its time
+        placed = [
+            structs.replace(entry, number=n, begun_at=act * (act != n), recorded=self._latest)
+            for n, entry in enumerate(entries, previous[0] + 1)
+        ]
+        rows = chain.seal_all(placed, chain.link(previous))
+        self.store.add(*rows)
+        self._head = self.store.head()
+        self._spacing.count(*rows)
+        return placed
 
     def settle(self, state: State | None = None, *, snapshot: bool = False) -> None:
         """Note that `state`, or the working state, is the one at the head."""

@@ -51,7 +51,7 @@ def read(file: TextFile) -> Parsed:
             speaker, label = one_line(speaker) or NAMELESS, one_line(label, 2000)
             formula, total = one_line(found[1] or "", FORMULA_LIMIT), one_line(found[2])
             roll = ParsedRoll(
-                key=keys.next(SOURCE, time, speaker, label, formula, total, placed=bool(time)),
+                key=keys.next(SOURCE, str(time), speaker, label, formula, total, placed=bool(time)),
                 time=time and time.astimezone(UTC),
                 speaker=speaker,
                 label=one_line(label),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime
-from itertools import count, islice
+from itertools import chain, count
 from typing import Literal
 
 from ledger.campaign import Campaign
@@ -12,8 +12,6 @@ from ledger.importers.keys import key_of
 from ledger.importers.rolls import ParsedRoll, Rolls
 
 Overlap = Literal["same", "new"]
-
-_BATCH = 500  # rolls that are looked up at once
 
 
 class Known:
@@ -26,22 +24,23 @@ class Known:
             self._settle(overlap)
 
     def key(self, roll: ParsedRoll) -> str:
-        return self._told_apart(roll.key)
+        return self._told_apart(roll.key) if self._lookalikes else roll.key
 
-    def __iter__(self) -> Iterator[tuple[int, ParsedRoll, int]]:
-        """Each roll between its part and its entry, which is 0 if it is new."""
-        unread = self._rolls.in_parts()
-        while batch := list(islice(unread, _BATCH)):
-            keys = [self.key(roll) for _, roll in batch]
-            others = [self._told_apart(roll.other_key) for _, roll in batch if roll.other_key]
-            held = self._campaign.keys_in_effect(keys + others)
-            for (part, roll), key in zip(batch, keys, strict=True):
-                number = held.get(key, 0)
-                if roll.other_key and not number:
-                    number = held.get(self._told_apart(roll.other_key), 0)
-                if roll.entry and not number and self._exported_from_here(roll):
-                    number = roll.entry
-                yield part, roll, number
+    def __iter__(self) -> Iterator[tuple[ParsedRoll, int]]:
+        """Each roll with its entry, which is 0 if it is new."""
+        return chain.from_iterable(map(self._looked_up, self._rolls.pages()))
+
+    def _looked_up(self, page: list[ParsedRoll]) -> Iterator[tuple[ParsedRoll, int]]:
+        keys = [*map(self.key, page)]
+        others = [self._told_apart(roll.other_key) for roll in page if roll.other_key]
+        held = self._campaign.keys_in_effect(keys + others)
+        for roll, key in zip(page, keys, strict=True):
+            number = held.get(key, 0)
+            if roll.other_key and not number:
+                number = held.get(self._told_apart(roll.other_key), 0)
+            if roll.entry and not number and self._exported_from_here(roll):
+                number = roll.entry
+            yield roll, number
 
     def _told_apart(self, key: str) -> str:
         return key_of(key, self._lookalikes) if self._lookalikes else key
@@ -49,7 +48,7 @@ class Known:
     def _settle(self, overlap: Overlap | None) -> None:
         """Nothing places these rolls, so "Ana, 14" may be an old roll or a new one."""
         for self._lookalikes in count():
-            if not next(iter(self))[2]:
+            if not next(iter(self))[1]:
                 break
             if self._extends():
                 return
@@ -69,7 +68,7 @@ class Known:
     def _extends(self) -> bool:
         """Whether the rolls on record come first, in their order and with none left out."""
         last, ended = 0, False
-        for _, _, number in self:
+        for _, number in self:
             if number and (ended or number < last):
                 return False
             if last and number != last + 1 and not ended and self._goes_on(last):

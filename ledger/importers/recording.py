@@ -2,16 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import compress, islice
+from itertools import chain, compress, islice
 
 from msgspec import Struct
 
+from ledger.act import Act
 from ledger.campaign import Campaign
 from ledger.errors import Option, Refused, Suggestion
 from ledger.importers.keys import key_of
 from ledger.importers.known import Known, Overlap
 from ledger.importers.mending import Mending
 from ledger.importers.parsed import Parsed, ParsedCharacter
+from ledger.importers.roll_entries import RollEntries
 from ledger.importers.rolls import ParsedRoll
 from ledger.importers.speakers import Speakers
 from ledger.importers.values import one_line
@@ -19,7 +21,7 @@ from ledger.model.names import fold
 from ledger.progress import Progress, silently
 from ledger.request import Request
 from ledger.table.characters import AddCharacter
-from ledger.table.imported import ImportedEnd, ImportedRoll, ImportedStart
+from ledger.table.imported import ImportedEnd, ImportedStart
 
 MOST_SPEAKERS = 1000  # that an outcome lists
 GAP = 6 * 60 * 60  # seconds without a roll, after which the next one starts a session
@@ -94,9 +96,8 @@ def record(
         if not dry_run:
             plan.mending.write()
             if outcome.imported:
-                first, count = campaign.head + 1, outcome.imported + 2 * outcome.sessions
-                requests = progress(plan.requests(), count, "Importing")
-                campaign.execute_all(requests, keys_are_new=True)
+                first = campaign.head + 1
+                plan.write(campaign.begin_act(), progress)
                 outcome.entries = first, campaign.head
         return outcome
 
@@ -124,7 +125,7 @@ class _Plan:
             someone = speakers.character(roll.speaker)
             if roll.speaker in heard or len(heard) < MOST_SPEAKERS:
                 heard[roll.speaker] += 1
-            secret = self._is_secret(roll)
+            secret = roll.secret or speakers.is_secret(roll.speaker)
             self.is_new.append(not number)
             sitting.public |= not secret
             if roll.gm_label:
@@ -145,19 +146,22 @@ class _Plan:
         speakers.check_heard([speaker.name for speaker in outcome.speakers])
         outcome.screened, outcome.tied = len(self.mending.screened), len(self.mending.tied)
 
-    def requests(self) -> Iterator[Request]:
+    def write(self, act: Act, progress: Progress) -> None:
         new = compress(self.parsed.rolls, self.is_new)
+        rolls = iter(progress(new, self.outcome.imported, "Importing"))
+        entries = RollEntries(act, self.speakers, self.known.key)
         for sitting in filter(lambda sitting: sitting.new, self.sittings):
             # Players see every session's title, so one with only secrets in it keeps its own back.
             title = sitting.title if sitting.public else sitting.title and self._unnamed
             if title and sitting.known:  # an ended session cannot be opened, so the rest follows it
                 title = one_line(f"{title} (continued)")
-            for at, roll in enumerate(islice(new, sitting.new)):
-                if title and not at:
-                    yield Request(ImportedStart(title=title), played=roll.time)
-                yield self._request(roll)
+            first = next(rolls)
             if title:
-                yield Request(ImportedEnd(), played=roll.time)
+                act.record(Request(ImportedStart(title=title), played=first.time))
+            last = entries.record(chain([first], islice(rolls, sitting.new - 1)))
+            if title:
+                act.record(Request(ImportedEnd(), played=last.time))
+        next(rolls, None)  # which ends the progress bar
 
     @property
     def _unnamed(self) -> str:
@@ -165,33 +169,13 @@ class _Plan:
 
     def _in_sittings(self, progress: Progress) -> Iterator[tuple[_Sitting, ParsedRoll, int]]:
         """By the source's own sessions, or by long gaps if it names none."""
-        rolls, last_part, last_time = self.parsed.rolls, 0, 0.0
+        rolls, last = self.parsed.rolls, None
         by_gaps = rolls.timed and not rolls.named
-        for part, roll, number in progress(self.known, len(rolls), "Comparing"):
-            time = roll.time.timestamp() if roll.time and by_gaps else 0
-            if part != last_part or time - last_time > GAP:
+        for roll, number in progress(self.known, len(rolls), "Comparing"):
+            if not last or roll.part != last.part or (by_gaps and roll.at - last.at > GAP):
                 self.sittings.append(_Sitting(self._unnamed if by_gaps else _title(roll)))
-            last_part, last_time = part, time
+            last = roll
             yield self.sittings[-1], roll, number
-
-    def _is_secret(self, roll: ParsedRoll) -> bool:
-        secret = self.speakers.secret
-        return roll.secret or bool(secret and fold(roll.speaker) in secret)
-
-    def _request(self, roll: ParsedRoll) -> Request:
-        someone = self.speakers.character(roll.speaker)
-        command = ImportedRoll(
-            by=someone.name if someone else roll.speaker or None,
-            tied=bool(someone),
-            label=roll.label or None,
-            gm_label=roll.gm_label or None,
-            formula=roll.formula or None,
-            dice=roll.dice,
-            total=roll.total or None,
-            aside=roll.aside or None,
-        )
-        key, secret = self.known.key(roll), self._is_secret(roll)
-        return Request(command, key=key, played=roll.time, note=roll.note, secret=secret)
 
 
 def _title(roll: ParsedRoll) -> str:

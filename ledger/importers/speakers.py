@@ -14,7 +14,7 @@ class Speakers:
     def __init__(self, state: State, ties: Sequence[str], secret: Sequence[str]) -> None:
         self._state = state
         self.tied: dict[str, Character | None] = {}  # by folded speaker
-        self.secret = {fold(speaker) for speaker in secret}
+        self._secret = {fold(speaker) for speaker in secret}
         self._unheard = {fold(speaker): ("secret", speaker) for speaker in secret}
         for tie in ties:
             speaker, equals, name = tie.rpartition("=")
@@ -35,6 +35,9 @@ class Speakers:
         if fold(speaker) in self.tied:
             return self.tied[fold(speaker)]
         return self._state.named(speaker) if speaker else None
+
+    def is_secret(self, speaker: str) -> bool:
+        return fold(speaker) in self._secret
 
     def check_heard(self, speakers: Sequence[str]) -> None:
         """Once every roll's `character` has been asked for: a mistyped speaker must not pass."""

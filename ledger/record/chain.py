@@ -2,12 +2,15 @@
 
 import os
 from binascii import b2a_base64
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from msgspec import structs
 
 from ledger.errors import Damaged
 from ledger.model.entry import FORMAT, Entry
 from ledger.record import codec
+from ledger.record.codec import encode
 from ledger.record.hashes import (
     ORIGIN,
     Link,
@@ -43,6 +46,7 @@ __all__ = [
     "parts",
     "read",
     "seal",
+    "seal_all",
     "started",
     "whole",
 ]
@@ -53,19 +57,18 @@ _URL_SAFE = bytes.maketrans(b"+/", b"-_")
 
 def seal(entry: Entry, previous: Link) -> Row:
     """The row that stores `entry`."""
-    entry = structs.replace(entry, salt="") if entry.salt else entry
-    if entries.is_open(entry):
-        known = structs.replace(entry, key="") if entry.key else entry
-        more: dict[str, object] = {"key": entry.key} if entry.key else {}
-    else:
-        more = _difference(entry, known := entries.public(entry))
-    salts = b2a_base64(os.urandom(3 * _SALT * 3 // 4 + 1)).translate(_URL_SAFE)
-    cover = _salted(entries.cover(entry, entry.effects), salts[:_SALT]) if entry.secret else b""
-    public, last = _salted(known, salts[_SALT : 2 * _SALT]), salts[2 * _SALT : 3 * _SALT]
-    # A bare salt, so that no digest tells whether there is more.
-    gm = _salted(more, last) if more else last
-    stamp = hash_from(previous, entry.number, digest(cover), digest(public), digest(gm))
-    return entry.number, labels.of(entry), join(stamp, (cover, public, gm), FORMAT)
+    return seal_all([entry], previous)[0]
+
+
+def seal_all(following: Sequence[Entry], previous: Link) -> list[Row]:
+    """The rows that store those entries, one after the other."""
+    rows, salts = [], _salts(3 * len(following))
+    parted = [*map(_parts, following, salts, salts, salts)]
+    for entry, (cover, public, gm) in zip(following, parted, strict=True):
+        stamp = hash_from(previous, entry.number, digest(cover), digest(public), digest(gm))
+        rows.append((entry.number, labels.of(entry), join(stamp, (cover, public, gm), FORMAT)))
+        previous = stamp, FORMAT
+    return rows
 
 
 def read(row: Row) -> Entry:
@@ -80,10 +83,27 @@ def started(first: Entry) -> CampaignStarted:
     raise Damaged("Entry 1 is damaged: it does not start a campaign.", 1)
 
 
-def _salted(part: object, salt: bytes) -> bytes:
-    return b'%b,"salt":"%b"}' % (codec.encode(part)[:-1], salt)
+def _salts(count: int) -> Iterator[str]:
+    drawn = b2a_base64(os.urandom(count * _SALT * 3 // 4 + 1)).translate(_URL_SAFE).decode()
+    return iter([drawn[at : at + _SALT] for at in range(0, count * _SALT, _SALT)])
 
 
-def _difference(entry: Entry, known: Entry) -> dict[str, object]:
+def _parts(entry: Entry, of_cover: str, of_public: str, of_gm: str) -> tuple[bytes, bytes, bytes]:
+    """Each with its salt."""
+    cover = b""
+    if entries.is_open(entry):
+        known, more = entry, {"key": entry.key} if entry.key else {}
+    else:
+        more = _difference(entry, known := entries.public(entry))
+        if entry.secret:
+            cover = encode(structs.replace(entries.cover(entry, entry.effects), salt=of_cover))
+    public = encode(structs.replace(known, key="", salt=of_public))
+    if not more:  # a bare salt, so that no digest tells whether there is more
+        return cover, public, of_gm.encode()
+    more["salt"] = of_gm
+    return cover, public, encode(more)
+
+
+def _difference(entry: Entry, known: Entry) -> dict[str, Any]:
     fields = zip(Entry.__struct_encode_fields__, *map(structs.astuple, (entry, known)), strict=True)
-    return {name: value for name, value, shown in fields if value != shown}
+    return {name: value for name, value, shown in fields if value != shown and name != "salt"}

@@ -15,7 +15,6 @@ from ledger.model.game_time import minutes
 from ledger.model.names import checked_name, checked_text
 
 if TYPE_CHECKING:
-    from ledger.model.state import State
     from ledger.rules.table import Table
 
 _PROBLEMS = {
@@ -102,14 +101,6 @@ class Command(BaseModel):
     def decide(self, table: "Table") -> None:
         """Judge the command: refuse it, or say what happened and emit its events."""
         raise NotImplementedError
-
-    def at_a_glance(self, state: "State") -> "dict[str, Any] | None":
-        """For a command that comes by the million: its entry's fields, without a `Table`.
-
-        Only where `decide` would give the same, changing no state and keeping nothing from the
-        players. Judging again always goes by `decide`, so `verify` compares the two.
-        """
-        return None
 
     def about(self) -> int | None:
         """The earlier entry that it speaks of, which must exist. Its secrecy carries over."""

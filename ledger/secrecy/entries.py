@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from datetime import datetime
 from itertools import groupby
-from operator import attrgetter
+from operator import itemgetter
 from typing import Any
 
 from msgspec import structs
@@ -24,8 +24,10 @@ _OPEN = {
     *("number", "begun_at", "kind", "recorded", "played", "session", "between", "clock", "key"),
     *("actor", "names", "command", "ids", "headline", "events", "lines", "note", "salt"),
 }
-_the_rest = attrgetter(*(field for field in Entry.__struct_fields__ if field not in _OPEN))
-_BLANK = _the_rest(Entry(number=0, kind="", recorded=datetime.min))
+_the_rest = itemgetter(
+    *(at for at, name in enumerate(Entry.__struct_fields__) if name not in _OPEN)
+)
+_BLANK = _the_rest(structs.astuple(Entry(number=0, kind="", recorded=datetime.min)))
 
 
 def is_open(entry: Entry) -> bool:
@@ -33,7 +35,10 @@ def is_open(entry: Entry) -> bool:
 
     No key is public: an import's is a digest, into which the GM's rolls may have gone.
     """
-    return _the_rest(entry) == _BLANK and entry.is_play and all(e.public for e in entry.events)
+    for event in entry.events:
+        if not event.public:
+            return False
+    return _the_rest(structs.astuple(entry)) == _BLANK and entry.is_play
 
 
 def cover(entry: Entry, effects: str) -> Entry:

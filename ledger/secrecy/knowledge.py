@@ -83,6 +83,14 @@ def after(
     return after_public(state, entry, touched, masks)
 
 
+def may_bear_on(unknown: Unknown, entry: Entry) -> bool:
+    """False if an entry that changes no sheet or board can neither repeat nor tell any of it."""
+    if not (unknown.names or unknown.texts):
+        return False
+    owners = (TABLE, *characters_in(entry))
+    return not (unknown.names.keys().isdisjoint(owners) and unknown.texts.keys().isdisjoint(owners))
+
+
 def after_secret(state: State, touched: Touched) -> Unknown:
     """Whatever name a secret entry puts on the table is unknown."""
     before = touched.before

@@ -1,11 +1,9 @@
 """What an import records. Nobody types these, but an amendment judges them again."""
 
-from functools import cache, lru_cache
-from typing import Any
+from functools import lru_cache
 
 from msgspec import structs
 
-from ledger import catalog
 from ledger.dice.as_text import is_face, read_faces_cell, whole
 from ledger.dice.tree import MOST_DICE
 from ledger.errors import Option, Refused
@@ -44,71 +42,46 @@ class ImportedRoll(Command):
                 field="faces",
             )
         table.reacting = False  # it was made elsewhere, so it changes no sheet here
-        who = self._who(table.state)
+        who = self.who(table.state)
         if self.by and self.tied:
             who = table.assume(tie_of(self.by), who)
         if self.by:
             table.credit(who, self.by)
-        rolled, what, why, seen = self._rolled(who), *self._phrases(), None
-        if _is_npc(table.state, who):
+        formula, label, seen = self.formula or "", self.label or "", None
+        total, throws, shown = thrown(formula, self.dice, self.total)
+        rolled = DiceRolled(who=who, label=label, formula=formula, throws=throws, total=total)
+        what, why = phrases(formula, label)
+        if is_npc(table.state, who):
             what = what and gm_only(what)
         elif self.gm_label:
             seen = rolled
         if self.gm_label:
-            table.guarded, why = True, gm_only(f' for "{self.gm_label}"', why)
+            table.guarded, why = True, gm_only(phrases("", self.gm_label)[1], why)
             plain = [structs.replace(throw, formula="") for throw in rolled.throws]
             seen = seen or structs.replace(rolled, formula="", throws=plain)
             rolled = structs.replace(rolled, label=self.gm_label)
-        table.say(self._headline(what, why))
+        table.say(headline(self.by, what, why, shown, self.aside))
         table.emit(rolled, seen_roll=seen)
 
-    def at_a_glance(self, state: State) -> dict[str, Any] | None:
-        by, who = self.by, self._who(state)
-        if self.gm_label or (self.tied and _is_npc(state, who)):
-            return None
-        someone = self.tied and state.characters.get(who)
-        return {
-            "rules": _rules(),
-            "actor": who,
-            "names": {who: someone.name if someone else by} if by else {},
-            "ids": {tie_of(by): who} if by and self.tied else {},
-            "headline": self._headline(*self._phrases()),
-            "events": [self._rolled(who)],
-        }
-
-    def _who(self, state: State) -> str:
+    def who(self, state: State) -> str:
         """An id, which needs no sheet: history may come before its character's creation."""
         if not self.by:
             return ""
         named = self.tied and state.named(self.by)
         return named.id if named else f"~{fold(self.by)}"
 
-    def _rolled(self, who: str) -> DiceRolled:
-        formula = self.formula or ""
-        total, throws, _ = _thrown(formula, self.dice, self.total)
-        label = self.label or ""
-        return DiceRolled(who=who, label=label, formula=formula, throws=throws, total=total)
 
-    def _phrases(self) -> tuple[str, str]:
-        return (
-            f" {self.formula}" if self.formula else "",
-            f' for "{self.label}"' if self.label else "",
-        )
-
-    def _headline(self, what: str, why: str) -> str:
-        shown = _thrown(self.formula or "", self.dice, self.total)[2]
-        aside = f" ({self.aside})" if self.aside else ""
-        return f"{self.by or 'The GM'} rolls{what}{why}: {shown}{aside}."
+def phrases(formula: str, label: str) -> tuple[str, str]:
+    """What was rolled, and why."""
+    return formula and f" {formula}", label and f' for "{label}"'
 
 
-def _is_npc(state: State, who: str) -> bool:
+def headline(by: str | None, what: str, why: str, shown: str, aside: str | None) -> str:
+    return f"{by or 'The GM'} rolls{what}{why}: {shown}{f' ({aside})' if aside else ''}."
+
+
+def is_npc(state: State, who: str) -> bool:
     return who in state.characters and state.characters[who].npc
-
-
-@cache
-def _rules() -> dict[str, int]:
-    roll = DiceRolled(formula="", throws=[], total=None)
-    return catalog.rules_of(ImportedRoll.kind, [roll])
 
 
 def tie_of(name: str) -> str:
@@ -117,7 +90,7 @@ def tie_of(name: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _thrown(formula: str, dice: str, said: str | None) -> tuple[int | None, list[Throw], str]:
+def thrown(formula: str, dice: str, said: str | None) -> tuple[int | None, list[Throw], str]:
     """The total, the dice, and both in words."""
     read = read_faces_cell(dice)
     if read is None or max(len(read.faces), read.unrecorded) > MOST_DICE:

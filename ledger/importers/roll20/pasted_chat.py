@@ -152,7 +152,7 @@ class _Reading:
     def add(
         self, total: str, *, dice: str, secret: bool, formula: str = "", label: str = ""
     ) -> None:
-        told = self.time, self.speaker, formula or label, dice, total
+        told = str(self.time), self.speaker, formula or label, dice, total
         roll = ParsedRoll(
             key=self.keys.next(SOURCE, *told, placed=bool(self.time)),
             time=self.time and self.time.astimezone(UTC),

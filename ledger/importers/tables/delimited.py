@@ -44,6 +44,9 @@ class Delimited:
         width = number = length = 0
         regular = True  # whether every row before the latest is as long as the header
         for number, row in enumerate(self._rows(), 1):
+            if len(row) == length == width <= headers.WIDEST:  # as nearly all are
+                yield [*map(str.strip, row)]
+                continue
             regular = regular and length in (0, width)
             length = len(row) if any(row) else 0
             if number - 1 == top:

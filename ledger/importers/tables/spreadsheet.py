@@ -7,6 +7,7 @@ from itertools import chain, islice, starmap
 from pathlib import Path
 from typing import Protocol
 
+from msgspec import to_builtins
 from msgspec.structs import astuple
 
 from ledger.dice.as_text import whole
@@ -18,7 +19,7 @@ from ledger.importers.limits import check_rows
 from ledger.importers.parsed import NAMELESS, Parsed, Places
 from ledger.importers.rolls import ParsedRoll
 from ledger.importers.tables import cells, headers
-from ledger.importers.tables.spool import Rows
+from ledger.importers.tables.spooled_rows import Rows
 from ledger.importers.tables.table_rows import NULL, Calendar, RollCells, is_own, roll_rows
 from ledger.importers.values import one_line
 from ledger.model.names import NOTE_LIMIT, fold, listed
@@ -84,9 +85,11 @@ def read(
     check_rows(len(surveyed), path)
     reading = _Reading(survey, die, order or survey.order.settled(path), own=is_own(columns))
     if mapped.get("faces") or headers.plain(faces or "") in headers.LATER_FACES:
-        reading.keys_without_faces = Keys()
-    for row in progress(starmap(RollCells, surveyed), len(surveyed), "Reading"):
-        parsed.rolls.add(reading.roll(row))
+        reading.keys_without_faces = Keys(survey.rows)
+    unread = iter(progress(starmap(RollCells, surveyed), len(surveyed), "Reading"))
+    while page := [*map(reading.roll, islice(unread, 100))]:
+        for roll in page:
+            parsed.rolls.add(roll)
     for doubt, places in reading.doubts.items():
         parsed.remark_on(places, "row", doubt)
     return parsed
@@ -104,6 +107,7 @@ class _Survey:
 
     def __init__(self) -> None:
         self.order = dates.OrderOfDates()
+        self.rows = 0
         self.timed = False  # whether any date has a time of day
         self._labels: defaultdict[str, list[int]] = defaultdict(
             lambda: [0, 0]
@@ -112,7 +116,7 @@ class _Survey:
     def noting(self, rows: Iterable[RollCells]) -> Iterator[RollCells]:
         either_way = Calendar("day-first"), Calendar("month-first")
         labels, when = self._labels, ("", "")
-        for row in rows:
+        for self.rows, row in enumerate(rows, 1):
             if (label := fold(row.label[:500])) in labels or len(labels) < _MOST_LABELS:
                 labels[label][bool(row.faces)] += 1
             if when != (when := (row.date, row.time)):
@@ -134,7 +138,7 @@ class _Reading:
         self.with_faces = set() if own else survey.labels_with_faces()
         self.calendar = Calendar(order)
         self.doubts: defaultdict[str, Places] = defaultdict(Places)
-        self.keys = Keys()
+        self.keys = Keys(survey.rows)
         # For the same table as it was read before its column of faces was known.
         self.keys_without_faces: Keys | None = None
         self.keys_an_hour_off = Keys()
@@ -156,7 +160,7 @@ class _Reading:
         session = row.session and cells.session(row.session[:500])
 
         # By what the row says. Notes may be edited.
-        told = fold(speaker), fold(label), formula, total, fold(session), str(time)
+        told = fold(speaker), fold(label), formula, total, fold(session), _spelt(time)
         placed, other_key = bool(row.session or time), ""
         if self.own and time:
             time, key, other_key = self.exported(row.entry, time)
@@ -167,7 +171,8 @@ class _Reading:
             if not NULL.isdisjoint(names := (speaker, label, formula)):
                 speaker, label, formula = ("" if name in NULL else name for name in names)
         if time:  # bare dates stand at noon, which is the same day in the players' time zones too
-            time = (time if self.timed else time.replace(hour=12)).astimezone(UTC)
+            at = (time if self.timed else time.replace(hour=12)).timestamp()
+            time = datetime.fromtimestamp(at, UTC)
         return ParsedRoll(
             key=key,
             other_key=other_key,
@@ -196,8 +201,13 @@ class _Reading:
             time = time.replace(fold=1)
         self.latest = time.timestamp()
         other = early if self.latest == late else late
-        other_key = self.keys_an_hour_off.next(entry, other) if early != late else ""
-        return time, self.keys.next(entry, self.latest), other_key
+        other_key = self.keys_an_hour_off.next(entry, str(other)) if early != late else ""
+        return time, self.keys.next(entry, str(self.latest)), other_key
+
+
+def _spelt(time: datetime | None) -> str:
+    """As `str` has it, which takes five times as long."""
+    return to_builtins(time).replace("T", " ") if time and not time.tzinfo else str(time)
 
 
 def _note(text: str) -> str:

@@ -12,7 +12,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 from ledger.errors import Refused
 from ledger.importers.tables import workbook_size
 from ledger.importers.tables.headers import WIDEST
-from ledger.importers.tables.spool import Rows
+from ledger.importers.tables.spooled_rows import Rows
 from ledger.importers.values import as_text
 
 _BROKEN = (

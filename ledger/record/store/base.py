@@ -136,11 +136,11 @@ class Store(StoredRows):
     def begin(self) -> None:
         self._base = self.row(self._look(always=True))
 
-    def add(self, row: Row) -> None:
-        self._waiting.add(row)
+    def add(self, *rows: Row) -> None:
+        self._waiting.add(rows)
 
     def add_snapshot(self, row: Row) -> None:
-        self._waiting_snapshots.add(row)
+        self._waiting_snapshots.add([row])
 
     def commit(self) -> None:
         base, rows, snapshots = self._base, self._waiting, self._waiting_snapshots

@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import cache
+from itertools import chain
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any
 
@@ -24,13 +25,16 @@ PATIENCE = 30  # seconds to wait for another process's lock
 
 # A mark that its index loses would go unread, and nothing would tell. So each is listed twice.
 _COPY = "marks_copy"
+_COPYING = (
+    f"CREATE TRIGGER IF NOT EXISTS copy_mark AFTER INSERT ON {ENTRIES} "
+    f"WHEN {IS_MARK.replace('topic', 'NEW.topic')} BEGIN "
+    f"INSERT OR REPLACE INTO {_COPY} VALUES (NEW.originator_version, NEW.topic); END"
+)
 _MAKE_COPY = (
     f"CREATE TABLE IF NOT EXISTS {_COPY} (originator_version INTEGER PRIMARY KEY, topic TEXT)",
     f"INSERT OR IGNORE INTO {_COPY} "
     f"SELECT originator_version, topic FROM {ENTRIES} NOT INDEXED WHERE {IS_MARK}",
-    f"CREATE TRIGGER IF NOT EXISTS copy_mark AFTER INSERT ON {ENTRIES} "
-    f"WHEN {IS_MARK.replace('topic', 'NEW.topic')} BEGIN "
-    f"INSERT OR REPLACE INTO {_COPY} VALUES (NEW.originator_version, NEW.topic); END",
+    _COPYING,
 )
 _UPGRADE = (f"PRAGMA user_version = {FORMAT}", *_MAKE_COPY)
 _LARGE_CACHE = 32_000  # kB, for the index of keys and for sorting it
@@ -104,14 +108,13 @@ class SQLiteStore(Store):
             self.query(f"PRAGMA cache_size = -{_LARGE_CACHE}")
         try:
             upgrading = table == ENTRIES and (self.format < FORMAT or not self._has_copy)
-            recorder = _recorder(table)
             with SQLiteConnection(self._connected(), None).transaction(commit=True) as cursor:
                 for statement in _UPGRADE if upgrading else ():
                     cursor.execute(statement)
                 if rows.is_large:
-                    self._insert_many(cursor, recorder.insert_events_statement, table, rows)
+                    self._insert_many(cursor, table, rows)
                 else:
-                    recorder._insert_events(cursor, self._events(rows))
+                    _recorder(table)._insert_events(cursor, self._events(rows))
             self.format = FORMAT if upgrading else self.format
         except (sqlite3.Error, PersistenceError) as error:
             self.close()  # a COMMIT that fails keeps its lock, and would shut out every process
@@ -120,15 +123,21 @@ class SQLiteStore(Store):
             if rows.is_large:  # back to the usual cache
                 self.close()
 
-    def _insert_many(self, cursor: Any, statement: str, table: str, rows: Waiting) -> None:
-        """Keys come in no order. If most will be new, sorting them all holds the lock less long."""
+    def _insert_many(self, cursor: Any, table: str, rows: Waiting) -> None:
+        """What would slow each row is taken away meanwhile, to hold the lock less long."""
         assert rows.last
-        anew = table == ENTRIES and rows.last[0] > 2 * next(rows.between(0, rows.last[0]))[0]
-        if anew:
-            cursor.execute("DROP INDEX IF EXISTS keys")
-        cursor.executemany(statement, ((self.stream, *row) for row in rows))
-        if anew:
-            cursor.execute(f"CREATE INDEX keys ON {ENTRIES} {INDEXES['keys']}")
+        aside = {}
+        if table == ENTRIES and not rows.marks:
+            aside["TRIGGER IF EXISTS copy_mark"] = _COPYING
+        if table == ENTRIES and rows.last[0] > 2 * next(iter(rows))[0]:  # most keys will be new
+            aside["INDEX IF EXISTS keys"] = f"CREATE INDEX keys ON {ENTRIES} {INDEXES['keys']}"
+        for slow in aside:
+            cursor.execute(f"DROP {slow}")
+        for page in rows.pages():
+            values = ", ".join([f"('{self.stream}', ?, ?, ?)"] * len(page))
+            cursor.execute(f"INSERT INTO {table} VALUES {values}", [*chain.from_iterable(page)])
+        for statement in aside.values():
+            cursor.execute(statement)
 
     def clear_snapshots(self) -> None:
         self.query(f"DROP TABLE IF EXISTS {SNAPSHOTS}")

@@ -1,37 +1,17 @@
 """The rows of a transaction. Past a few megabytes, they wait for it in a temporary file."""
 
-import sqlite3
-import weakref
+import marshal
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from itertools import chain
 from operator import itemgetter
-from typing import Any
 
-from ledger.errors import Refused
 from ledger.record.hashes import Row
 from ledger.record.store.labels import KEYED, MARK
 
 IN_MEMORY = 4_000_000  # bytes
+_PAGE = 200  # rows
 _NUMBER = itemgetter(0)
-
-
-def temporary_database(schema: str) -> sqlite3.Connection:
-    """One that has no name, so that not even a kill leaves it behind."""
-    database = sqlite3.connect("", check_same_thread=False)
-    database.executescript(f"PRAGMA journal_mode = OFF; {schema}")
-    return database
-
-
-@contextmanager
-def in_temporary_files() -> Iterator[None]:
-    try:
-        yield
-    except sqlite3.OperationalError as error:
-        raise Refused(
-            f"The folder for temporary files is full or failing ({error}). Nothing was written.",
-            code="system",
-        ) from None
 
 
 class Waiting:
@@ -40,70 +20,74 @@ class Waiting:
     def __init__(self) -> None:
         self.last: Row | None = None
         self.marks: list[tuple[int, str]] = []
-        self._file: sqlite3.Connection | None = None
+        self._ends: list[int] = []  # the last number of each page in the file
         self._latest: list[Row] = []  # those that are not in the file
-        self._keyed: dict[str, list[int]] = {}  # of the latest, by label
         self._weight = 0
+        self._keyed: dict[str, list[int]] = {}  # by label, once someone has asked
+        self._keyed_upto = 0
 
     @property
     def is_large(self) -> bool:
-        return self._file is not None
+        return bool(self._ends)
 
-    def add(self, row: Row) -> None:
+    def add(self, rows: Sequence[Row]) -> None:
         if self._weight > IN_MEMORY:
             self._spill()
-        self.last = row
-        self._latest.append(row)
-        self._weight += len(row[2])
-        if row[1].startswith(KEYED):
-            self._keyed.setdefault(row[1], []).append(row[0])
-        elif row[1].startswith(MARK):
-            self.marks.append(row[:2])
+        self._latest += rows
+        for row in rows:
+            self._weight += len(row[2])
+            if row[1].startswith(MARK):
+                self.marks.append(row[:2])
+            self.last = row
 
     def __iter__(self) -> Iterator[Row]:
-        return self.between(0, self.last[0] if self.last else 0)
+        return chain.from_iterable(self.pages())
+
+    def pages(self) -> Iterator[list[Row]]:
+        return chain(map(self._page, range(len(self._ends))), _in_pages(self._latest))
 
     def between(self, after: int, upto: int) -> Iterator[Row]:
-        some = "SELECT * FROM rows WHERE number > ? AND number <= ? ORDER BY number LIMIT 100"
         while True:  # a page at a time, because more may be added meanwhile
-            page = self._query(some, after, upto)
-            if not page:
-                start, stop = (bisect_right(self._latest, n, key=_NUMBER) for n in (after, upto))
-                yield from self._latest[start:stop]
+            page = self._page(bisect_right(self._ends, after))
+            start, stop = (bisect_right(page, n, key=_NUMBER) for n in (after, upto))
+            if start >= stop:
                 return
-            yield from page
-            after = page[-1][0]
+            yield from page[start:stop]
+            after = page[stop - 1][0]
 
     def at_or_before(self, number: int) -> Row | None:
-        if at := bisect_right(self._latest, number, key=_NUMBER):
-            return self._latest[at - 1]
-        latest = "SELECT * FROM rows WHERE number <= ? ORDER BY number DESC LIMIT 1"
-        return next(iter(self._query(latest, number)), None)
+        at = bisect_right(self._ends, number)
+        if found := bisect_right(page := self._page(at), number, key=_NUMBER):
+            return page[found - 1]
+        return self._page(at - 1)[-1] if at else None
 
     def labelled(self, labels: Sequence[str]) -> list[tuple[int, str]]:
         """The number and label of the keyed rows among those."""
-        self._query("CREATE INDEX IF NOT EXISTS labels ON rows (label)")
-        among = f"SELECT number, label FROM rows WHERE label IN ({','.join('?' * len(labels))})"
-        latest = [(number, label) for label in labels for number in self._keyed.get(label, ())]
-        return self._query(among, *labels) + latest
+        for number, label, _ in self.between(self._keyed_upto, self.last[0] if self.last else 0):
+            self._keyed_upto = number
+            if label.startswith(KEYED):
+                self._keyed.setdefault(label, []).append(number)
+        return [(n, label) for label in self._keyed.keys() & labels for n in self._keyed[label]]
 
     def upto(self, number: int) -> "Waiting":
         kept = Waiting()
         for row in self.between(0, number):
-            kept.add(row)
+            kept.add([row])
         return kept
 
-    def _spill(self) -> None:
-        with in_temporary_files():
-            if not self._file:
-                table = "CREATE TABLE rows (number INTEGER PRIMARY KEY, label, stored)"
-                self._file = temporary_database(f"PRAGMA page_size = 32768; {table}")
-                weakref.finalize(self, self._file.close)
-            self._file.executemany("INSERT INTO rows VALUES (?, ?, ?)", self._latest)
-        self._latest, self._keyed, self._weight = [], {}, 0
+    def _page(self, at: int) -> list[Row]:
+        return marshal.loads(self._file[at]) if at < len(self._ends) else self._latest
 
-    def _query(self, sql: str, *values: Any) -> list[Any]:
-        if not self._file:
-            return []
-        with in_temporary_files():
-            return self._file.execute(sql, values).fetchall()
+    def _spill(self) -> None:
+        from ledger.record.store.spool import Spool
+
+        if not self._ends:
+            self._file = Spool()
+        for page in _in_pages(self._latest):
+            self._file.append(marshal.dumps(page))
+            self._ends.append(page[-1][0])
+        self._latest, self._weight = [], 0
+
+
+def _in_pages(rows: list[Row]) -> Iterator[list[Row]]:
+    return (rows[start : start + _PAGE] for start in range(0, len(rows), _PAGE))

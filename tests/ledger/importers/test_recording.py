@@ -4,8 +4,8 @@ import pytest
 from msgspec import structs
 
 from ledger import catalog
+from ledger.importers.roll_entries import RollEntries
 from ledger.table.events import SessionEnded, SessionStarted
-from ledger.table.imported import ImportedRoll
 from tests.ledger.importers.saves import DAY, HOUR, counts, d20, json_lines, rolls, save
 from tests.table import GameMaster
 
@@ -134,7 +134,7 @@ def test_the_quick_judgement_of_a_roll_is_that_of_the_rules(gm, monkeypatch):
     )
     shutil.copy(gm.location, "slow.rollbook")
     gm(f"import {save('rolls.csv', text)}")
-    monkeypatch.setattr(ImportedRoll, "at_a_glance", lambda self, state: None)
+    monkeypatch.setattr(RollEntries, "_entry", lambda self, roll, blank: None)
     (slow := GameMaster("slow.rollbook"))("import rolls.csv")
 
     def entries(table):

@@ -35,7 +35,7 @@ def test_it_is_read_as_if_stored_and_then_stored_whole(campaign):
     campaign.atomically(work)
     assert campaign.head == 262
     assert campaign.recorded("k259") == [261]
-    campaign.verify()
+    assert campaign.verify().ok
 
 
 def test_a_refused_part_leaves_nothing(campaign):
@@ -51,7 +51,7 @@ def test_a_refused_part_leaves_nothing(campaign):
 
     campaign.atomically(work)
     assert campaign.head == 102
-    campaign.verify()
+    assert campaign.verify().ok
 
 
 def test_another_writer_is_not_kept_waiting_and_the_act_follows_theirs(campaign, location):
@@ -62,21 +62,23 @@ def test_another_writer_is_not_kept_waiting_and_the_act_follows_theirs(campaign,
 
     campaign.atomically(work)
     assert (campaign.recorded("meanwhile"), campaign.head) == ([2], 102)
-    campaign.verify()
+    assert campaign.verify().ok
 
 
 KILLED = """
 import os, signal, sys
+from itertools import islice
 from ledger import Campaign
 from ledger.record.store import sqlite, waiting
 from ledger.request import Request
 from ledger.table.imported import ImportedRoll
 
 def half(self):
-    yield from self.between(0, 900)
+    yield from islice(pages(self), 150)
     os.kill(os.getpid(), signal.SIGTERM)
 
-waiting.IN_MEMORY, sqlite._LARGE_CACHE, waiting.Waiting.__iter__ = 3000, 50, half
+pages = waiting.Waiting.pages
+waiting.IN_MEMORY, sqlite._LARGE_CACHE, waiting.Waiting.pages = 3000, 50, half
 Campaign.open(sys.argv[1]).execute_all([Request(ImportedRoll(total="1"))] * 1000)
 """
 
@@ -87,4 +89,4 @@ def test_a_kill_while_it_is_being_stored_leaves_none_of_it(campaign, location):
     with Campaign.open(location) as again:
         assert again.head == 1
         again.execute_all(requests(3))
-        again.verify()
+        assert again.verify().ok
