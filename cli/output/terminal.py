@@ -5,6 +5,7 @@ import re
 import sys
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 import click
@@ -116,13 +117,16 @@ def _width(text: str) -> int:
 
 def progress(items: Iterable[T], count: int, label: str, /) -> Iterable[T]:
     """A bar on standard error, for work long enough to wait for. Without a terminal, one line."""
-    return items if count < 2000 else _bar(items, count, label)
+    return items if count < 2000 else chain.from_iterable(_in_steps(iter(items), count, label))
 
 
-def _bar(items: Iterable[T], count: int, label: str) -> Iterator[T]:
-    steps = max(count // 100, 1)
-    with click.progressbar(items, count, label, file=sys.stderr, update_min_steps=steps) as bar:
-        yield from bar
+def _in_steps(items: Iterator[T], count: int, label: str) -> Iterator[Iterable[T]]:
+    step = count // 100
+    with click.progressbar(length=count, label=label, file=sys.stderr) as bar:
+        for first in items:
+            yield chain([first], islice(items, step - 1))
+            bar.update(step)
+        bar.update(count)  # which may have been a guess
 
 
 def ask(question: str, check: Callable[[str], object]) -> str:

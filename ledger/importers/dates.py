@@ -1,6 +1,7 @@
 """Dates and times as people and spreadsheets spell them."""
 
 import re
+from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 from typing import Literal
@@ -32,8 +33,8 @@ class OrderOfDates:
         self._proof: dict[Order, str] = {}
         self._doubtful = ""
 
-    def note(self, cell: str) -> None:
-        if found := _EITHER_WAY.match(cell):
+    def note(self, cells: Iterable[str]) -> None:
+        for found in filter(None, map(_EITHER_WAY.match, dict.fromkeys(cells))):
             first, second = int(found[1]), int(found[2])
             if min(first, second) <= 12 < max(first, second):
                 self._proof.setdefault("day-first" if first > 12 else "month-first", found[0])

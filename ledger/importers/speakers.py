@@ -37,7 +37,7 @@ class Speakers:
         return self._state.named(speaker) if speaker else None
 
     def is_secret(self, speaker: str) -> bool:
-        return fold(speaker) in self._secret
+        return bool(self._secret) and fold(speaker) in self._secret
 
     def check_heard(self, speakers: Sequence[str]) -> None:
         """Once every roll's `character` has been asked for: a mistyped speaker must not pass."""

@@ -3,6 +3,7 @@
 import os
 from binascii import b2a_base64
 from collections.abc import Iterator, Sequence
+from itertools import repeat
 from typing import Any
 
 from msgspec import structs
@@ -18,6 +19,7 @@ from ledger.record.hashes import (
     Row,
     broken,
     digest,
+    digests,
     format_of,
     hash_from,
     hash_in_format_1,
@@ -62,13 +64,14 @@ def seal(entry: Entry, previous: Link) -> Row:
 
 def seal_all(following: Sequence[Entry], previous: Link) -> list[Row]:
     """The rows that store those entries, one after the other."""
-    rows, salts = [], _salts(3 * len(following))
-    parted = [*map(_parts, following, salts, salts, salts)]
-    for entry, (cover, public, gm) in zip(following, parted, strict=True):
-        stamp = hash_from(previous, entry.number, digest(cover), digest(public), digest(gm))
-        rows.append((entry.number, labels.of(entry), join(stamp, (cover, public, gm), FORMAT)))
-        previous = stamp, FORMAT
-    return rows
+    salts, stamps = _salts(2 * len(following)), []
+    parted = [*map(_parts, following, salts, salts)]
+    digested = map(digests, zip(*parted, strict=True))
+    for entry, cover, public, gm in zip(following, *digested, strict=True):
+        stamps.append(hash_from(previous, entry.number, cover, public, gm))
+        previous = stamps[-1], FORMAT
+    stored = map(join, stamps, parted, repeat(FORMAT))
+    return [(entry.number, labels.of(entry), next(stored)) for entry in following]
 
 
 def read(row: Row) -> Entry:
@@ -88,7 +91,7 @@ def _salts(count: int) -> Iterator[str]:
     return iter([drawn[at : at + _SALT] for at in range(0, count * _SALT, _SALT)])
 
 
-def _parts(entry: Entry, of_cover: str, of_public: str, of_gm: str) -> tuple[bytes, bytes, bytes]:
+def _parts(entry: Entry, of_public: str, of_gm: str) -> tuple[bytes, bytes, bytes]:
     """Each with its salt."""
     cover = b""
     if entries.is_open(entry):
@@ -96,7 +99,8 @@ def _parts(entry: Entry, of_cover: str, of_public: str, of_gm: str) -> tuple[byt
     else:
         more = _difference(entry, known := entries.public(entry))
         if entry.secret:
-            cover = encode(structs.replace(entries.cover(entry, entry.effects), salt=of_cover))
+            shown = entries.cover(entry, entry.effects)
+            cover = encode(structs.replace(shown, salt=next(_salts(1))))
     public = encode(structs.replace(known, key="", salt=of_public))
     if not more:  # a bare salt, so that no digest tells whether there is more
         return cover, public, of_gm.encode()

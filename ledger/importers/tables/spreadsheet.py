@@ -1,9 +1,10 @@
 """Rolls from a table with a row for each. It is surveyed whole before any row is read."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
-from itertools import chain, islice, starmap
+from itertools import chain, groupby, islice, starmap
+from operator import attrgetter
 from pathlib import Path
 from typing import Protocol
 
@@ -19,7 +20,7 @@ from ledger.importers.limits import check_rows
 from ledger.importers.parsed import NAMELESS, Parsed, Places
 from ledger.importers.rolls import ParsedRoll
 from ledger.importers.tables import cells, headers
-from ledger.importers.tables.spooled_rows import Rows
+from ledger.importers.tables.spooled_rows import Rows, in_pages
 from ledger.importers.tables.table_rows import NULL, Calendar, RollCells, is_own, roll_rows
 from ledger.importers.values import one_line
 from ledger.model.names import NOTE_LIMIT, fold, listed
@@ -81,14 +82,14 @@ def read(
         for name, top in chosen.items()
     )
     most, survey = sum(len(sheets[name]) for name in chosen), _Survey()
-    surveyed = Rows(map(astuple, survey.noting(progress(rows, most, "Checking"))))
+    surveyed = Rows(map(survey.noting, in_pages(map(astuple, progress(rows, most, "Checking")))))
     check_rows(len(surveyed), path)
     reading = _Reading(survey, die, order or survey.order.settled(path), own=is_own(columns))
     if mapped.get("faces") or headers.plain(faces or "") in headers.LATER_FACES:
         reading.keys_without_faces = Keys(survey.rows)
     unread = iter(progress(starmap(RollCells, surveyed), len(surveyed), "Reading"))
-    while page := [*map(reading.roll, islice(unread, 100))]:
-        for roll in page:
+    for length in [*surveyed.page_lengths, 1]:  # one more, to end the progress bar
+        for roll in reading.rolls([*islice(unread, length)]):
             parsed.rolls.add(roll)
     for doubt, places in reading.doubts.items():
         parsed.remark_on(places, "row", doubt)
@@ -109,23 +110,22 @@ class _Survey:
         self.order = dates.OrderOfDates()
         self.rows = 0
         self.timed = False  # whether any date has a time of day
-        self._labels: defaultdict[str, list[int]] = defaultdict(
-            lambda: [0, 0]
-        )  # without, with faces
+        self._labels: dict[str, list[int]] = {}  # how often without faces, and with
+        self._either_way = Calendar("day-first"), Calendar("month-first")
 
-    def noting(self, rows: Iterable[RollCells]) -> Iterator[RollCells]:
-        either_way = Calendar("day-first"), Calendar("month-first")
-        labels, when = self._labels, ("", "")
-        for self.rows, row in enumerate(rows, 1):
-            if (label := fold(row.label[:500])) in labels or len(labels) < _MOST_LABELS:
-                labels[label][bool(row.faces)] += 1
-            if when != (when := (row.date, row.time)):
-                self.order.note(row.date or row.stamp)
-                self.timed = self.timed or any(
-                    (time := calendar.when(row)[0]) and time.time() != _MIDNIGHT
-                    for calendar in either_way
-                )
-            yield row
+    def noting(self, page: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
+        rows, labels = [*starmap(RollCells, page)], self._labels
+        self.rows += len(rows)
+        for (label, has_faces), count in Counter([(r.label, bool(r.faces)) for r in rows]).items():
+            if (label := fold(label[:500])) in labels or len(labels) < _MOST_LABELS:
+                labels.setdefault(label, [0, 0])[has_faces] += count
+        self.order.note(row.date or row.stamp for row in rows)
+        self.timed = self.timed or any(
+            (time := calendar.when(next(alike))[0]) and time.time() != _MIDNIGHT
+            for calendar in self._either_way
+            for _, alike in groupby(rows, attrgetter("date", "time"))
+        )
+        return page
 
     def labels_with_faces(self) -> set[str]:
         """One that hardly ever has a natural roll, such as Damage, has none that went missing."""
@@ -144,15 +144,27 @@ class _Reading:
         self.keys_an_hour_off = Keys()
         self.latest = 0.0
 
-    def roll(self, row: RollCells) -> ParsedRoll:
-        speaker, label = one_line(row.character), one_line(row.label)
-        expected = not row.faces and fold(row.label[:500]) in self.with_faces
-        formula, dice, total, numbers, natural, doubts = cells.thrown(
-            row.formula[:10_000], row.faces[:10_000], row.total[:500], self.die, expected
-        )
-        time, aside = self.calendar.when(row)
+    def rolls(self, rows: list[RollCells]) -> list[ParsedRoll]:
+        """Step by step for many rows, which is quicker than row by row."""
+        times, dice = [*map(self.when, rows)], [*map(self.thrown, rows)]
+        return [*map(self.roll, rows, times, dice)]
+
+    def when(self, row: RollCells) -> tuple[datetime | None, str]:
+        found = self.calendar.when(row)
         if self.calendar.unreadable:
             self.doubts["with a date that cannot be read, taken as the one above"].add(row.where)
+        return found
+
+    def thrown(self, row: RollCells) -> cells.Thrown:
+        expected = not row.faces and fold(row.label[:500]) in self.with_faces
+        typed = row.formula[:10_000], row.faces[:10_000], row.total[:500]
+        return cells.thrown(*typed, self.die, expected)
+
+    def roll(
+        self, row: RollCells, when: tuple[datetime | None, str], thrown: cells.Thrown
+    ) -> ParsedRoll:
+        speaker, label = one_line(row.character), one_line(row.label)
+        (time, aside), (formula, dice, total, numbers, natural, doubts) = when, thrown
         for doubt in doubts:
             self.doubts[doubt].add(row.where)
         if natural:

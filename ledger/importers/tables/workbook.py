@@ -12,7 +12,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 from ledger.errors import Refused
 from ledger.importers.tables import workbook_size
 from ledger.importers.tables.headers import WIDEST
-from ledger.importers.tables.spooled_rows import Rows
+from ledger.importers.tables.spooled_rows import Rows, in_pages
 from ledger.importers.values import as_text
 
 _BROKEN = (
@@ -27,7 +27,7 @@ def sheets(path: Path) -> dict[str, Rows]:
         _check(path)
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             return {
-                about.name: Rows(_rows(book, about.name))
+                about.name: Rows(in_pages(_rows(book, about.name)))
                 for about in book.sheets_metadata
                 if about.typ == SheetTypeEnum.WorkSheet
                 and about.visible == SheetVisibleEnum.Visible

@@ -10,7 +10,6 @@ from ledger.errors import Damaged, HeadMoved, Refused
 from ledger.model.entry import FORMAT
 from ledger.record import hashes
 from ledger.record.hashes import Row
-from ledger.record.store.labels import KEYED
 from ledger.record.store.stored_rows import ENTRIES, SNAPSHOTS, StoredRows
 from ledger.record.store.waiting import Waiting
 
@@ -119,11 +118,8 @@ class Store(StoredRows):
         return super().last_reaching(number, upto)
 
     def keyed(self, keys: Sequence[str]) -> Iterator[tuple[int, str]]:
-        for start in range(0, len(keys), 500):
-            batch = keys[start : start + 500]
-            for number, topic in self._waiting.labelled([KEYED + key for key in batch]):
-                yield number, topic.removeprefix(KEYED)
-            yield from (one for one in super().keyed(batch) if one[0] == self._stored(one[0]))
+        yield from self._waiting.keyed(keys)
+        yield from (one for one in super().keyed(keys) if one[0] == self._stored(one[0]))
 
     def weight(self, after: int, upto: int) -> int:
         waiting = sum(len(row[2]) for row in self._waiting_in(after, upto))

@@ -37,7 +37,7 @@ _MAKE_COPY = (
     _COPYING,
 )
 _UPGRADE = (f"PRAGMA user_version = {FORMAT}", *_MAKE_COPY)
-_LARGE_CACHE = 32_000  # kB, for the index of keys and for sorting it
+_LARGE_CACHE = 16_000  # kB, for the index of keys and for sorting it
 _ONE = "AND originator_version = ?"
 
 

@@ -110,6 +110,9 @@ class StoredRows(ABC):
 
     def keyed(self, keys: Sequence[str]) -> Iterator[tuple[int, str]]:
         """The number and key of each entry that was recorded with one of those."""
+        any_keyed = f"SELECT 1 FROM {ENTRIES} WHERE originator_id = ? AND {_IS_KEYED} LIMIT 1"
+        if len(keys) > 1 and not self.query(any_keyed, self.stream):
+            return
         for start in range(0, len(keys), 500):
             topics = [KEYED + key for key in keys[start : start + 500]]
             for number, topic in self.query(

@@ -1,10 +1,11 @@
 """The rows of a transaction. Past a few megabytes, they wait for it in a temporary file."""
 
-import marshal
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from operator import itemgetter
+
+from msgspec import msgpack
 
 from ledger.record.hashes import Row
 from ledger.record.store.labels import KEYED, MARK
@@ -23,7 +24,7 @@ class Waiting:
         self._ends: list[int] = []  # the last number of each page in the file
         self._latest: list[Row] = []  # those that are not in the file
         self._weight = 0
-        self._keyed: dict[str, list[int]] = {}  # by label, once someone has asked
+        self._keyed: dict[str, list[int]] = {}  # by key, once someone has asked
         self._keyed_upto = 0
 
     @property
@@ -34,11 +35,9 @@ class Waiting:
         if self._weight > IN_MEMORY:
             self._spill()
         self._latest += rows
-        for row in rows:
-            self._weight += len(row[2])
-            if row[1].startswith(MARK):
-                self.marks.append(row[:2])
-            self.last = row
+        self._weight += sum([len(row[2]) for row in rows])
+        self.marks += [row[:2] for row in rows if row[1].startswith(MARK)]
+        self.last = rows[-1]
 
     def __iter__(self) -> Iterator[Row]:
         return chain.from_iterable(self.pages())
@@ -61,13 +60,13 @@ class Waiting:
             return page[found - 1]
         return self._page(at - 1)[-1] if at else None
 
-    def labelled(self, labels: Sequence[str]) -> list[tuple[int, str]]:
-        """The number and label of the keyed rows among those."""
+    def keyed(self, keys: Sequence[str]) -> list[tuple[int, str]]:
+        """The number and key of each row that has one of those."""
         for number, label, _ in self.between(self._keyed_upto, self.last[0] if self.last else 0):
             self._keyed_upto = number
             if label.startswith(KEYED):
-                self._keyed.setdefault(label, []).append(number)
-        return [(n, label) for label in self._keyed.keys() & labels for n in self._keyed[label]]
+                self._keyed.setdefault(label.removeprefix(KEYED), []).append(number)
+        return [(number, key) for key in self._keyed.keys() & keys for number in self._keyed[key]]
 
     def upto(self, number: int) -> "Waiting":
         kept = Waiting()
@@ -76,7 +75,9 @@ class Waiting:
         return kept
 
     def _page(self, at: int) -> list[Row]:
-        return marshal.loads(self._file[at]) if at < len(self._ends) else self._latest
+        if at >= len(self._ends):
+            return self._latest
+        return msgpack.decode(self._file[at], type=list[Row])
 
     def _spill(self) -> None:
         from ledger.record.store.spool import Spool
@@ -84,7 +85,7 @@ class Waiting:
         if not self._ends:
             self._file = Spool()
         for page in _in_pages(self._latest):
-            self._file.append(marshal.dumps(page))
+            self._file.append(msgpack.encode(page))
             self._ends.append(page[-1][0])
         self._latest, self._weight = [], 0
 
