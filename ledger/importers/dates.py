@@ -15,6 +15,8 @@ Order = Literal["day-first", "month-first"]
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _DAY_ZERO = datetime(1899, 12, 30)  # of a spreadsheet's serial numbers
 _ISO = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}[ T]")
+_EPOCH = re.compile(r"[0-9]{10}([0-9]{3})?")
+_SERIAL = re.compile(r"[3-6][0-9]{4}([.,][0-9]+)?")
 _CLOCK = re.compile(
     r"(?:^|[ T,]+|(?<=[0-9]{4}):)(?:at )?([0-9]{1,2})(?::([0-9]{2})(?::([0-9]{2})(?:[.,][0-9]+)?)?"
     r"|(?= ?[ap]\.?m)) ?(?:([ap])\.?m\.?)? ?(Z|UTC|GMT)? ?([+-][0-9]{2}(?::?[0-9]{2})?)?$",
@@ -68,25 +70,29 @@ def moment(text: str, order: Order) -> datetime | None:
         else:
             exact = exact.replace(microsecond=0) if exact.microsecond else exact
             return exact if exact.year in YEARS else None
-    if re.fullmatch(r"[0-9]{10}([0-9]{3})?", text):
+    if _EPOCH.fullmatch(text):
         return from_epoch(int(text.ljust(13, "0")))
-    if re.fullmatch(r"[3-6][0-9]{4}([.,][0-9]+)?", text):
+    if _SERIAL.fullmatch(text):
         seconds = round(float(text.replace(",", ".")) * 86_400)
         text = str(_DAY_ZERO + timedelta(seconds=seconds))
     found = _CLOCK.search(text)
     day = _day(text[: found.start()] if found else text, order)
-    hour = clock(found[0]) if found else None
+    hour = _time(found) if found else None
     return datetime.combine(day, hour or time(0)) if day else None
 
 
 def clock(text: str) -> time | None:
-    if not (found := _CLOCK.fullmatch(text.lstrip(":"))):
-        return None
+    found = _CLOCK.fullmatch(text.lstrip(":"))
+    return _time(found) if found else None
+
+
+def _time(found: re.Match[str]) -> time | None:
     hour, minute, second, half, utc, offset = found.groups()
     hours = int(hour) % 12 + 12 * (half.lower() == "p") if half else int(hour)
     zone = offset or ("Z" if utc else "")
     try:
-        return time.fromisoformat(f"{hours:02}:{minute or '00'}:{second or '00'}{zone}")
+        plain = time(hours, int(minute or 0), int(second or 0))
+        return time.fromisoformat(f"{plain}{zone}") if zone else plain
     except ValueError:
         return None
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from ledger.dice.as_text import faces_cell, is_face, whole
+from ledger.dice.as_text import Faces, faces_cell, is_face, whole
 from ledger.dice.tree import MOST_DICE
-from ledger.model.rolls import FATE, Throw
+from ledger.model.rolls import FATE
 
 _LABEL = re.compile(r"\[[^\[\]]*\]")
 _TERM = re.compile(
@@ -43,6 +43,7 @@ def terms(formula: str) -> tuple[Term, ...]:
     )
 
 
+@lru_cache(maxsize=4096)
 def dice_in(formula: str) -> int:
     return sum(term.number for term in terms(formula))
 
@@ -56,7 +57,7 @@ def lone_die(formula: str, total: str) -> Shown | None:
     return Shown(int(found[2]), result - added)
 
 
-def spelled(dice: Iterable[Shown], unrecorded: int = 0) -> str:
+def spelled(dice: Iterable[tuple[int | None, int | None, bool]], unrecorded: int = 0) -> str:
     """As `import.roll` takes them. A number that is no face of its die counts as unrecorded."""
     sizes: list[int] = []
     faces: list[int] = []
@@ -69,16 +70,7 @@ def spelled(dice: Iterable[Shown], unrecorded: int = 0) -> str:
             dropped.append(len(faces))
         sizes.append(sides)
         faces.append(face)
-    throw = Throw(
-        formula="",
-        source="imported",
-        total=None,
-        sides=sizes,
-        faces=faces,
-        dropped=dropped,
-        unrecorded=min(unrecorded, MOST_DICE),
-    )
-    return faces_cell([throw])
+    return faces_cell([Faces(sizes, faces, dropped, min(unrecorded, MOST_DICE))])
 
 
 def _sides(text: str) -> int | None:

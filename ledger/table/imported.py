@@ -104,7 +104,16 @@ def thrown(formula: str, dice: str, said: str | None) -> tuple[int | None, list[
         if not is_face(sides, face):
             raise Refused(f"A {die_name(sides)} has no face {face}.", code="invalid", field="dice")
     total = whole(said or "")
-    throw = Throw(group="roll", formula=formula, source="imported", total=total, **read._asdict())
+    throw = Throw(
+        group="roll",
+        formula=formula,
+        source="imported",
+        total=total,
+        sides=read.sides,
+        faces=read.faces,
+        dropped=read.dropped,
+        unrecorded=read.unrecorded,
+    )
     parts = [throw.shown()] if read.faces else []
     if read.unrecorded:
         parts.append(f"[{counted(read.unrecorded, 'die', 'dice')} unrecorded]")

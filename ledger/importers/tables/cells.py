@@ -2,12 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from ledger.dice.as_text import is_face, read_faces_cell, whole
-from ledger.importers.dice import Shown, Term, dice_in, spelled, terms
+from ledger.importers.dice import Shown, dice_in, spelled, terms
 from ledger.importers.limits import FORMULA_LIMIT
 from ledger.importers.values import as_text, one_line
 
@@ -15,6 +14,8 @@ _NATURAL = re.compile(r"nat(?:ural)?\.? ?([0-9]{1,7})", re.IGNORECASE)
 
 DIGITS = re.compile(r"\d+")
 _NO_VALUE = {"", "-", "—", "?", "unknown", "null", "none", "nan", "na", "n/a", "#n/a"}
+_GROUPED = re.compile(r"-?[0-9]{1,3}([, '’][0-9]{3}){1,4}(\.00?)?|[0-9]{1,15},00?")
+_PLAIN = re.compile(r"[+-]?[0-9]{1,15}(\.00?|(\.[0-9]+)?[eE][+-]?[0-9]{1,2})?")
 _BARE_DIE = re.compile(r"1?d([0-9]+|%|F)", re.IGNORECASE)
 _LIST = re.compile(r"[-0-9 ,;+/|&()\[\]]+")
 _FACE = re.compile(r"(\(?) ?((?:(?<![0-9])-)?[0-9]{1,15}) ?(\)?)")
@@ -24,9 +25,9 @@ _FACE = re.compile(r"(\(?) ?((?:(?<![0-9])-)?[0-9]{1,15}) ?(\)?)")
 def number(cell: str) -> str:
     """`17.0` and `1,200` as plain digits, `Unknown` as nothing, and any other text as it is."""
     text = _tidy(cell)
-    if re.fullmatch(r"-?[0-9]{1,3}([, '’][0-9]{3}){1,4}(\.00?)?|[0-9]{1,15},00?", text):
+    if _GROUPED.fullmatch(text):
         return re.sub(r"[.,]00?$|[, '’]", "", text)
-    if re.fullmatch(r"[+-]?[0-9]{1,15}(\.00?|(\.[0-9]+)?[eE][+-]?[0-9]{1,2})?", text):
+    if _PLAIN.fullmatch(text):
         return as_text(float(text))
     return "" if text.lower() in _NO_VALUE else one_line(text)
 
@@ -65,15 +66,14 @@ def _dice(formula: str, cell: str, total: str, die: int | None, expected: bool) 
     if cell and (own := read_faces_cell(cell)):
         dropped, pairs = set(own.dropped), enumerate(zip(own.sides, own.faces, strict=True))
         return spelled((Shown(*pair, at not in dropped) for at, pair in pairs), own.unrecorded), ""
-    named = terms(formula)
     needed = dice_in(formula)
     if not (text := _noted(formula, cell, total)):
         return spelled([], needed or int(bool(cell) or expected)), ""
     if not (faces := _LIST.fullmatch(text) and _FACE.findall(text)):
         return spelled([], needed or 1), "with faces that cannot be read, counted as unrecorded"
-    sizes = _sizes(named, len(faces), die)
+    sizes = _sizes(formula, len(faces), die)
     shown = [
-        Shown(sides, int(face), not (opened and closed and len(faces) > 1))
+        (sides, int(face), not (opened and closed and len(faces) > 1))
         for sides, (opened, face, closed) in zip(sizes, faces, strict=True)
     ]
     doubt = ""
@@ -95,8 +95,9 @@ def _noted(formula: str, cell: str, total: str) -> str:
     return said if whole(said) is not None and not (several and "." not in cell) else _tidy(cell)
 
 
-def _sizes(named: Sequence[Term], count: int, die: int | None) -> list[int | None]:
-    if sum(term.number for term in named) == count:
+def _sizes(formula: str, count: int, die: int | None) -> list[int | None]:
+    named = terms(formula)
+    if dice_in(formula) == count:
         return [term.sides for term in named for _ in range(term.number)]
     sizes = {term.sides for term in named}
     if len(sizes) == 1:  # it exploded, or only the kept die was noted
@@ -106,4 +107,4 @@ def _sizes(named: Sequence[Term], count: int, die: int | None) -> list[int | Non
 
 def _tidy(cell: str) -> str:
     text = " ".join(unicodedata.normalize("NFKC", cell).split())
-    return re.sub("[−–]", "-", text).lstrip("'")
+    return text.replace("−", "-").replace("–", "-").lstrip("'")
