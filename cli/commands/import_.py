@@ -70,12 +70,14 @@ def command(
     Only what is new is added, and one `undo` takes it all back. It also reads a character from
     savaged.us.
     """
-    from ledger.importers import reading, recording, summary
+    from ledger.importers import reading
 
     campaign, progress = current.campaign, terminal.progress
     parsed = reading.read(
         source, columns=columns, die=die, order=dates, encoding=encoding, progress=progress
     )
+    from ledger.importers import recording, summary  # not before a file can be refused
+
     outcome = recording.record(
         campaign,
         parsed,

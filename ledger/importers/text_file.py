@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from ledger.errors import Option, Refused
-from ledger.importers.limits import LINE_LIMIT
+from ledger.importers.limits import LINE_LIMIT, ROW_LIMIT
 
 _START = 200_000  # characters that tell the format
 _BLOCK = 2**18  # characters; fewer than a line may have, so that a long one spans blocks
@@ -52,6 +52,7 @@ class TextFile:
 
     @property
     def filled_lines(self) -> int:
+        """Far past the limit of a table, blank ones count too."""
         last_is_blank = bool(_BLANK_LINE.match(f"{self._last_line}\n"))
         return self._line_count - self._blank_lines - last_is_blank
 
@@ -84,7 +85,8 @@ class TextFile:
         first, last = block.find("\n"), block.rfind("\n")
         self._last_length += len(block) if first < 0 else first
         self._longest = max(self._longest, (self._last_length, self._line_count))
-        self._blank_lines += len(_BLANK_LINE.findall(self._last_line + block))
+        if self._line_count - self._blank_lines < 2 * ROW_LIMIT:  # else it is no table in any case
+            self._blank_lines += len(_BLANK_LINE.findall(self._last_line + block))
         if first < 0:
             self._last_line = (self._last_line + block)[:_BLOCK]
         else:

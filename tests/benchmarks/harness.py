@@ -38,12 +38,14 @@ class Cost(NamedTuple):
         return time + (f", {self.megabytes:.0f} MB" if self.megabytes else "")
 
 
-def process(words):
+def process(words, refusal=None):
+    """It must succeed, or else say that."""
     launch = [sys.executable, "-S", "-c", _LAUNCHER, *map(str, words)]
     done = subprocess.run(
         launch, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False
     )
-    assert done.returncode == 0, (words, done.stderr)
+    assert done.returncode == bool(refusal), (words, done.stderr)
+    assert (refusal or "") in done.stderr, done.stderr
     return Cost(*map(float, done.stdout.split()))
 
 

@@ -35,6 +35,19 @@ def as_csv(path, rolls):
         csv.writer(out).writerows(table(rolls))
 
 
+def as_varied_csv(path, count, seed):
+    """Half of the rolls have 2, 3 or 8 dice, so many are unlike any before them."""
+    chance = random.Random(seed)
+    with path.open("w", encoding="utf-8", newline="") as out:
+        write = csv.writer(out).writerow
+        for row in table(play(count, seed)):
+            if row is not HEADER and chance.random() < 0.5:
+                number, sides = chance.choice([2, 3, 8]), chance.choice([4, 6, 8, 10])
+                faces, bonus = chance.choices(range(1, sides + 1), k=number), row[5] - row[4]
+                row[3:] = f"{number}d{sides}+{bonus}", " ".join(map(str, faces)), sum(faces) + bonus
+            write(row)
+
+
 def foundry(rolls):
     for at, who, label, face, bonus in rolls:
         roll = saves.roll(f"1d20 + {bonus}", face + bonus, saves.die(20, face))
@@ -135,6 +148,10 @@ def run(bench):
         bench.report(work, cost, rate, "15,000 rolls/s", least=int(is_csv), megabytes=memory)
         bench.report(f"{work}, growth", cost, cost.seconds / small.seconds, "a tenth", most=12)
         bench.report(f"{work}, again", again)
+    as_varied_csv(source := bench.scratch / "import-varied", large, bench.seed)
+    cost = median([timed(bench, source, large)[0] for _ in range(3)])
+    work, rate = f"import CSV of varied dice, {large:,} rolls", large / cost.seconds / 15_000
+    bench.report(work, cost, rate, "15,000 rolls/s", least=1, megabytes=150)
     if bench.sizes[-1] >= ROW_LIMIT:
         as_csv(source := bench.scratch / "import-most", play(ROW_LIMIT, bench.seed))
         cost, _ = timed(bench, source, ROW_LIMIT)

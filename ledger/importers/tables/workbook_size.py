@@ -7,13 +7,15 @@ measured. It is searched as bytes, because parsing a million rows takes half a m
 
 import re
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
 from functools import partial
 from itertools import chain
+from operator import methodcaller
 from pathlib import Path
 from string import ascii_uppercase
 from typing import IO, NamedTuple
-from zipfile import ZipFile
+from zipfile import ZipFile, ZipInfo
 
 from ledger.errors import Refused
 from ledger.importers.limits import check_rows, check_size
@@ -28,11 +30,15 @@ _ALLOWANCE = 64_000_000  # bytes that the library may hold, besides thrice the u
 _NUMBER = rb"""\s*=\s*["']([0-9]+)"""  # after an attribute's name
 _XLSX_ROW = re.compile(rb"\br" + _NUMBER)
 _XLSX_SHARED = re.compile(rb"""t=["']s["'][^>]*>\s*<[\w:]*v>\s*([0-9]+)""")
+_ODS_ROW = b"<table:table-row"
 _ODS_CELL = re.compile(rb"<table:(?:covered-)?table-cell")
 _ODS_TEXT = re.compile(rb"</text:(?<!></text:)")  # the end of some, not of an empty element
 _ODS_ROWS = re.compile(rb"rows-repeated" + _NUMBER)
 _ODS_COLUMNS = re.compile(rb"columns-repeated" + _NUMBER)
 _ODS_SPACES = re.compile(rb"text:c" + _NUMBER)
+
+
+_Count = Callable[[int], None] | None  # given in the quick look only, and told of filled rows
 
 
 class _Sheet(NamedTuple):
@@ -42,13 +48,22 @@ class _Sheet(NamedTuple):
 
 
 def check(archive: ZipFile, path: Path) -> None:
-    """Rows are counted first and alone, since that is the quickest and the likeliest to refuse."""
+    """A quick look comes first, at the places where spreadsheets put what is too much."""
     check_size(unpacked := sum(part.file_size for part in archive.infolist()), path)
     rows = -1  # the header is no roll
-    for filled in chain(_xlsx_filled_rows(archive), _ods_filled_rows(archive)):
+
+    def count(filled: int) -> None:
+        nonlocal rows
         check_rows(rows := rows + filled, path)
-    allowance, weight = _ALLOWANCE + 3 * unpacked, 0
-    for height, width, copied_text in chain(_xlsx_sheets(archive), _ods_sheets(archive)):
+
+    for quickly in (count, None):
+        sheets = chain(_xlsx_sheets(archive, quickly), _ods_sheets(archive, quickly))
+        _check_weight(sheets, _ALLOWANCE + 3 * unpacked, path)
+
+
+def _check_weight(sheets: Iterable[_Sheet], allowance: int, path: Path) -> None:
+    weight = 0
+    for height, width, copied_text in sheets:
         rectangle = height * width * _CELL_BYTES
         weight += rectangle + copied_text
         if weight > allowance and rectangle > copied_text:
@@ -66,13 +81,23 @@ def check(archive: ZipFile, path: Path) -> None:
             )
 
 
+def _open(archive: ZipFile, part: ZipInfo) -> IO[bytes]:
+    """Without the checksum, which is a third of the work and is left for later."""
+    unchecked = copy(part)
+    del unchecked.CRC
+    return archive.open(unchecked)
+
+
 def _elements(content: IO[bytes], end: bytes) -> Iterator[list[bytes]]:
-    """Whatever comes before each closing tag `end`, some hundreds at a time."""
+    """What comes before each closing tag `end`, perhaps with its start; some hundreds at a time."""
+    # A long tag is quick to find, and a short one only by its rare last letter.
+    by_letter = re.compile(b"%b(?<=%b)" % (end[-2:], end)).split
+    split = methodcaller("split", end) if len(end) > 12 else by_letter
     begun: list[bytes] = []
     for block in iter(partial(content.read, _BLOCK), b""):
         # The tag may straddle two blocks, so the end of the last is searched again.
         last = begun.pop() if begun else b""
-        *ended, rest = (last + block).split(end)
+        *ended, rest = split(last + block)
         if ended:
             ended[0], begun = b"".join((*begun, ended[0])), []
             yield ended
@@ -82,9 +107,10 @@ def _elements(content: IO[bytes], end: bytes) -> Iterator[list[bytes]]:
 def _xlsx_parts(archive: ZipFile, root: bytes, element: bytes) -> Iterator[Iterator[list[bytes]]]:
     """The elements of each part with that root. Some writers give every tag a prefix."""
     for part in archive.infolist():
-        with archive.open(part) as content:
-            if found := re.search(rb"<(\w+:|)%s\b" % root, content.read(2000)):
-                content.seek(0)
+        with _open(archive, part) as content:
+            found = re.search(rb"<(\w+:|)%s\b" % root, content.read(2000))
+        if found:
+            with _open(archive, part) as content:
                 yield _elements(content, b"</%s%s>" % (found[1], element))
 
 
@@ -93,25 +119,26 @@ def _with_values(rows: list[bytes]) -> list[bytes]:
     return [row for row in rows if row.find(b"v>") > 0 or row.find(b"is>") > 0]
 
 
-def _xlsx_filled_rows(archive: ZipFile) -> Iterator[int]:
-    for sheet in _xlsx_parts(archive, b"worksheet", b"row"):
-        yield from map(len, map(_with_values, sheet))
-
-
-def _xlsx_sheets(archive: ZipFile) -> Iterator[_Sheet]:
-    lengths = _shared_lengths(archive)
+def _xlsx_sheets(archive: ZipFile, count: _Count) -> Iterator[_Sheet]:
+    """The quick look takes in only the last cell of each row."""
+    lengths = () if count else _shared_lengths(archive)
     for sheet in _xlsx_parts(archive, b"worksheet", b"row"):
         height = width = copied_text = seen = 0
         for rows in sheet:
             seen += len(rows)
-            if not (filled := _with_values(rows)):
-                continue
-            xml = b"".join(filled)
+            if count:
+                xml = b"r=".join([b"", *[row.rpartition(b" r=")[2] for row in rows]])
+                plain = xml.count(b"</v></c></ro") == len(rows)  # each ends with a value
+                count(len(rows if plain else _with_values(rows)))
+            else:
+                xml = b"".join(rows := _with_values(rows))
             for letters, number in _cells_beyond(height, width).findall(xml):
                 height, width = max(height, int(number)), max(width, _column(letters))
-            height = max(height, *map(int, _XLSX_ROW.findall(filled[-1]) or [seen]))
-            if b'c r="' not in filled[-1]:  # a cell that names no place follows the one before
-                width = max(width, *(len(re.findall(rb"<(?:\w+:)?c\b", row)) for row in filled))
+            if count or not rows:
+                continue
+            height = max(height, *map(int, _XLSX_ROW.findall(rows[-1]) or [seen]))
+            if b'c r="' not in rows[-1]:  # a cell that names no place follows the one before
+                width = max(width, *(len(re.findall(rb"<(?:\w+:)?c\b", row)) for row in rows))
             if lengths:
                 pointed_to = map(int, _XLSX_SHARED.findall(xml))
                 copied_text += sum(lengths[at] for at in pointed_to if at < len(lengths))
@@ -146,26 +173,34 @@ def _column(letters: bytes) -> int:
 
 def _ods_rows(archive: ZipFile) -> Iterator[list[bytes]]:
     if ODS_CONTENT in archive.namelist():
-        with archive.open(ODS_CONTENT) as content:
+        with _open(archive, archive.getinfo(ODS_CONTENT)) as content:
             yield from _elements(content, b"</table:table-row>")
 
 
-def _ods_filled_rows(archive: ZipFile) -> Iterator[int]:
-    for rows in _ods_rows(archive):
-        filled = list(filter(_ODS_TEXT.search, rows))
-        yield len(filled) + _repeats(_ODS_ROWS, b"".join(filled))
-
-
-def _ods_sheets(archive: ZipFile) -> Iterator[_Sheet]:
+def _ods_sheets(archive: ZipFile, count: _Count) -> Iterator[_Sheet]:
+    """The quick look measures only the rows in which something is repeated before a value."""
     height = width = copied_text = seen = 0
     for rows in _ods_rows(archive):
+        if count:
+            count(len([*filter(_ODS_TEXT.search, rows)]))
+            if b"".join(rows).rfind(b"s-repeated") < 0 and all(
+                r.startswith(_ODS_ROW) for r in rows
+            ):
+                seen += len(rows)
+                continue
         for row in rows:
-            if row.find(b"</table:table>") >= 0:
+            if not row.startswith(_ODS_ROW) and row.find(b"</table:table>") >= 0:
                 yield _Sheet(height, width, copied_text)
                 height = width = copied_text = seen = 0
-            seen += (copies := 1 + _repeats(_ODS_ROWS, row))
+            seen += 1
+            if count and row.rfind(b"s-repeated", 0, row.rfind(b"value")) < 0:
+                continue
+            copies = 1 + _repeats(_ODS_ROWS, row)
+            seen += copies - 1
+            if count and _ODS_TEXT.search(row):
+                count(copies - 1)
             # The first comes after the sheet's opening, in which columns are repeated too.
-            row = row.rpartition(b"<table:table-row")[2]
+            row = row.rpartition(_ODS_ROW)[2]
             if (last_value := row.rfind(b"value")) < 0:
                 continue
             used = row[: row.find(b">", last_value)]
