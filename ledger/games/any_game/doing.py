@@ -1,7 +1,8 @@
 """Making a move: its cost, its roll, its verdict and all that follows, as one entry."""
 
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from ledger.dice import formulas
 from ledger.dice.tree import Node, Number, with_advantage

@@ -1,9 +1,8 @@
 """Carrying out effects, with all that they set off."""
 
-from dataclasses import replace
-
 import msgspec
 from msgspec import structs
+from msgspec.structs import replace
 
 from ledger.dice import formulas
 from ledger.dice.tree import Node, Number

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from ledger.dice import formulas
 from ledger.dice.tree import Node, Number
@@ -18,14 +19,13 @@ from ledger.rules.table import Table
 MOST_STEPS = 30_000
 
 
-@dataclass
-class Scope:
+class Scope(Struct):
     table: Table
     someone: Character  # whose `@key` it is
     target: Character | None = None
-    arguments: dict[str, str] = field(default_factory=dict)  # as typed, by what the move calls them
-    facts: dict[str, Node] = field(default_factory=dict)
-    faces: list[int] = field(default_factory=list)  # of the roll's first term
+    arguments: dict[str, str] = {}  # as typed, by what the move calls them
+    facts: dict[str, Node] = {}
+    faces: list[int] = []  # of the roll's first term
     depth: int = 0  # how many effects have set each other off
     thrown_for: Character | None = None  # whose name its dice bear, where several throw
 

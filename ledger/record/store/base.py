@@ -4,7 +4,6 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, groupby
-from typing import TYPE_CHECKING
 
 from ledger.errors import Damaged, HeadMoved, Refused
 from ledger.model.entry import FORMAT
@@ -12,9 +11,6 @@ from ledger.record import hashes
 from ledger.record.hashes import Row
 from ledger.record.store.stored_rows import ENTRIES, SNAPSHOTS, StoredRows
 from ledger.record.store.waiting import Waiting
-
-if TYPE_CHECKING:
-    from eventsourcing.persistence import StoredEvent
 
 
 def _log(message: str) -> None:
@@ -181,11 +177,6 @@ class Store(StoredRows):
 
     def _waiting_in(self, after: int, upto: int) -> Iterable[Row]:
         return self._waiting.between(after, upto) if self._base else ()
-
-    def _events(self, rows: Waiting) -> "list[StoredEvent]":
-        from eventsourcing.persistence import StoredEvent
-
-        return [StoredEvent(self.stream, *row) for row in rows]
 
 
 def storing(store: Store, rows: Iterable[Row]) -> Iterator[Row]:

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager, suppress
 from typing import Any
 
 import psycopg
-from eventsourcing.persistence import IntegrityError, PersistenceError
+from eventsourcing.persistence import IntegrityError, PersistenceError, StoredEvent
 from eventsourcing.postgres import PostgresAggregateRecorder, PostgresDatastore
 from psycopg.conninfo import conninfo_to_dict
 
@@ -62,7 +62,7 @@ class PostgresStore(Store):
             recorder = self._recorder(table)  # making one takes the pool's only connection
             upgrading = table == ENTRIES and self.format < FORMAT
             if not (upgrading or rows.is_large):
-                recorder.insert_events(self._events(rows))
+                recorder.insert_events([StoredEvent(self.stream, *row) for row in rows])
                 return
             with self._datastore.transaction(commit=True) as cursor:
                 if upgrading:

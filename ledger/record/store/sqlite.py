@@ -4,10 +4,9 @@ import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from functools import cache
 from itertools import chain
 from pathlib import Path, PurePath
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ledger.errors import Damaged, Refused
 from ledger.model.entry import FORMAT
@@ -16,9 +15,6 @@ from ledger.record.store.base import Store, check_format
 from ledger.record.store.sqlite_errors import OR_DAMAGED, refusal
 from ledger.record.store.stored_rows import ENTRIES, INDEXES, IS_MARK, SNAPSHOTS
 from ledger.record.store.waiting import Waiting
-
-if TYPE_CHECKING:
-    from eventsourcing.sqlite import SQLiteApplicationRecorder
 
 APPLICATION_ID = int.from_bytes(b"Roll")
 PATIENCE = 30  # seconds to wait for another process's lock
@@ -56,7 +52,7 @@ class SQLiteStore(Store):
         self._connection: sqlite3.Connection | None = None
 
     def _connected(self) -> sqlite3.Connection:
-        """Not the recorders' own, whose WAL leaves a copy of the open file short of entries."""
+        """Not eventsourcing's own, whose WAL leaves a copy of the open file short of entries."""
         if not self._connection:
             uri = f"{uri_of(self.path.resolve())}?mode=rw"  # never creates; falls back to reading
             self._connection = sqlite3.connect(
@@ -97,9 +93,6 @@ class SQLiteStore(Store):
             raise self._refusal(error) from error
 
     def insert(self, table: str, rows: Waiting) -> None:
-        from eventsourcing.persistence import PersistenceError
-        from eventsourcing.sqlite import SQLiteConnection
-
         if not self._draft:
             self.query("PRAGMA synchronous = EXTRA")  # or a power cut could bring the journal back
             self.query("PRAGMA fullfsync = ON")  # on macOS, a plain sync stops at the drive's cache
@@ -108,36 +101,23 @@ class SQLiteStore(Store):
             self.query(f"PRAGMA cache_size = -{_LARGE_CACHE}")
         try:
             upgrading = table == ENTRIES and (self.format < FORMAT or not self._has_copy)
-            with SQLiteConnection(self._connected(), None).transaction(commit=True) as cursor:
-                for statement in _UPGRADE if upgrading else ():
-                    cursor.execute(statement)
-                if rows.is_large:
-                    self._insert_many(cursor, table, rows)
-                else:
-                    _recorder(table)._insert_events(cursor, self._events(rows))
+            aside = _slowing(rows) if table == ENTRIES and rows.is_large else {}
+            with self._connected() as connection:
+                connection.execute("BEGIN")
+                for statement in (*(_UPGRADE if upgrading else ()), *aside):
+                    connection.execute(statement)
+                for page in rows.pages():
+                    values = ", ".join([f"('{self.stream}', ?, ?, ?)"] * len(page))
+                    connection.execute(f"INSERT INTO {table} VALUES {values}", [*chain(*page)])
+                for statement in aside.values():
+                    connection.execute(statement)
             self.format = FORMAT if upgrading else self.format
-        except (sqlite3.Error, PersistenceError) as error:
+        except sqlite3.Error as error:
             self.close()  # a COMMIT that fails keeps its lock, and would shut out every process
             raise self._refusal(error) from error
         finally:
             if rows.is_large:  # back to the usual cache
                 self.close()
-
-    def _insert_many(self, cursor: Any, table: str, rows: Waiting) -> None:
-        """What would slow each row is taken away meanwhile, to hold the lock less long."""
-        assert rows.last
-        aside = {}
-        if table == ENTRIES and not rows.marks:
-            aside["TRIGGER IF EXISTS copy_mark"] = _COPYING
-        if table == ENTRIES and rows.last[0] > 2 * next(iter(rows))[0]:  # most keys will be new
-            aside["INDEX IF EXISTS keys"] = f"CREATE INDEX keys ON {ENTRIES} {INDEXES['keys']}"
-        for slow in aside:
-            cursor.execute(f"DROP {slow}")
-        for page in rows.pages():
-            values = ", ".join([f"('{self.stream}', ?, ?, ?)"] * len(page))
-            cursor.execute(f"INSERT INTO {table} VALUES {values}", [*chain.from_iterable(page)])
-        for statement in aside.values():
-            cursor.execute(statement)
 
     def clear_snapshots(self) -> None:
         self.query(f"DROP TABLE IF EXISTS {SNAPSHOTS}")
@@ -255,19 +235,24 @@ class SQLiteStore(Store):
         self.damage = damage
 
     def _create_table(self, table: str) -> None:
-        for statement in _recorder(table).create_table_statements:
+        """In the library's layout. Loading it would add a tenth to every command that records."""
+        from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteDatastore
+
+        unopened = SQLiteDatastore(":memory:", originator_id_type="text")
+        for statement in SQLiteApplicationRecorder(unopened, table).create_table_statements:
             self.query(statement)
 
     def _refusal(self, error: Exception) -> Refused:
         return refusal(error, self.name, PATIENCE)
 
 
-@cache
-def _recorder(table: str) -> "SQLiteApplicationRecorder":
-    """Loaded on use, as reading needs none. It gets our cursors, so its datastore stays shut."""
-    from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteDatastore
-
-    return SQLiteApplicationRecorder(SQLiteDatastore(":memory:", originator_id_type="text"), table)
+def _slowing(rows: Waiting) -> dict[str, str]:
+    """How to take away what would slow each of many entries, and how to put it back."""
+    assert rows.last
+    aside = {} if rows.marks else {"DROP TRIGGER IF EXISTS copy_mark": _COPYING}
+    if rows.last[0] > 2 * next(iter(rows))[0]:  # most keys will be new, and are quicker to sort
+        aside["DROP INDEX IF EXISTS keys"] = f"CREATE INDEX keys ON {ENTRIES} {INDEXES['keys']}"
+    return aside
 
 
 def uri_of(path: PurePath) -> str:

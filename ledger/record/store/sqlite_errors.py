@@ -11,7 +11,7 @@ _DAMAGE = "no such|has no column|malformed|unsupported file format|decode"
 
 def refusal(error: Exception, name: str, patience: float) -> Refused:
     """`patience` is the seconds for which it waits for another process's lock."""
-    code = getattr(error.__cause__ or error, "sqlite_errorname", "").removeprefix("SQLITE_")
+    code = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
     match code.partition("_")[0]:
         case "CONSTRAINT":
             return HeadMoved()
