@@ -5,7 +5,7 @@ import re
 import sys
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import islice
 from typing import Any, TypeVar
 
 import click
@@ -117,14 +117,15 @@ def _width(text: str) -> int:
 
 def progress(items: Iterable[T], count: int, label: str, /) -> Iterable[T]:
     """A bar on standard error, for work long enough to wait for. Without a terminal, one line."""
-    return items if count < 2000 else chain.from_iterable(_in_steps(iter(items), count, label))
+    return items if count < 2000 else _bar(iter(items), count, label)
 
 
-def _in_steps(items: Iterator[T], count: int, label: str) -> Iterator[Iterable[T]]:
+def _bar(items: Iterator[T], count: int, label: str) -> Iterator[T]:
     step = count // 100
     with click.progressbar(length=count, label=label, file=sys.stderr) as bar:
         for first in items:
-            yield chain([first], islice(items, step - 1))
+            yield first
+            yield from islice(items, step - 1)
             bar.update(step)
         bar.update(count)  # which may have been a guess
 

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from ledger import Campaign, Refused
 from ledger.record import chain, codec
+from ledger.table.free_rolls import Roll
 from projections.search.index import path_for
 from tests.table import GameMaster, sql
 
@@ -80,6 +81,23 @@ def test_the_first_bad_entry_is_named(played, statements, bad):
         sql(statement)
     found = report(played)
     assert (found["chain"]["ok"], found["first_bad"]) == (False, bad)
+
+
+@pytest.mark.parametrize(
+    ("change", "bad"),
+    [
+        (f"topic = 'entry' {ROW} 3", 3),
+        (f"topic = 'key:d20' {ROW} 3", 3),
+        (f"topic = 'key:d20' {ROW} 2", 2),
+        (f"originator_version = 2.5 {ROW} 3", 3),
+    ],
+)
+def test_reading_checks_the_label_and_number_of_each_row(gm, change, bad):
+    with gm.open() as campaign:
+        for key in ("", "d6", ""):
+            campaign.execute(Roll(expression="d6"), key=key)
+    sql(f"UPDATE stored_events SET {change}")
+    assert report(gm, "--chain-only")["first_bad"] == bad
 
 
 def test_a_doctored_snapshot_is_caught_and_repaired(played):

@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from ledger.importers.tables import headers
+from tests.keyboard import needs_terminal, readable, spawn
 from tests.ledger.importers import saves, test_text_logs
 from tests.ledger.importers.saves import d20, save
 from tests.ledger.importers.test_spreadsheet import CELLS, CLEAN
@@ -124,3 +125,14 @@ def test_our_other_files_point_the_way(gm):
     assert "rollbook restore" in gm.refused("import history.jsonl")
     assert "is a campaign" in gm.refused("import test.rollbook")
     assert "no file or folder" in gm.refused("import nowhere.csv")
+
+
+@needs_terminal
+def test_a_progress_bar_ends_its_line_before_a_refusal_or_the_next_bar(gm):
+    def shown(text):
+        save("rolls.csv", text)
+        return readable(spawn("rollbook", "import", "rolls.csv").read())
+
+    rolls = "Who,Total\n" + "Ana,3\n" * 2500
+    assert "%\nRow 2,502 of rolls.csv has 3 cells" in shown(rolls + "Ana,3,4\n")
+    assert shown(rolls).count("100%\n") == 4  # checking, reading, comparing and importing

@@ -1,4 +1,5 @@
 import shutil
+from datetime import datetime, timedelta
 
 import pytest
 from msgspec import structs
@@ -124,26 +125,59 @@ def test_foreign_text_stays_text(gm):
     assert rolls(gm)[0][:2] == ("[2JAna #9 Bo", "x" * 199 + "…")
 
 
-def test_the_quick_judgement_of_a_roll_is_that_of_the_rules(gm, monkeypatch):
-    gm.play("character add Ana\ncharacter add Bo --npc\ncharacter add Cy --secret\nsession start")
-    text = "Who,Label,Formula,Faces,Total,Note,Secret\n" + "".join(
-        f"{who},{label},1d20,3,4,Wet,{secret}\n"
-        for who in ("ana", "Bo", "Cy", "Di")
-        for label in ("", "Help Cy")
+@pytest.mark.parametrize(
+    ("more", "options"),
+    [
+        ("", ""),
+        ("give Ana Ring --secret", "--secret Di"),
+        ("clock add Ring 4 --secret\ntime pass 2h", "--as Di=Ana --as ana="),
+        ("character retire Ana\nsession start\nsession end", ""),
+        ("session start --date 2020-03-01", "--into-session"),
+    ],
+)
+@pytest.mark.parametrize("dates", [[""], ["2024-03-02 19:00", "2024-03-09 19:00"]])
+def test_a_plain_roll_is_stored_just_as_its_rule_would_have_it(
+    gm, monkeypatch, more, options, dates
+):
+    gm.play(f"character add Ana\ncharacter add Bo --npc\ncharacter add Cy --secret\n{more}")
+    rolled = [
+        f"{date},{who},{rest},{secret}\n"
+        for date in dates
         for secret in ("yes", "no")
-    )
+        for who in ("ana", "Bo", "Cy", "Di", "")
+        for rest in (",1d20,3,4,Wet", "Help Cy,2d6,(1) 9,Miss,", "Ring,,,7,")
+    ]
+    save("rolls.csv", "Date,Who,Label,Formula,Faces,Total,Note,Secret\n" + "".join(rolled))
     shutil.copy(gm.location, "slow.rollbook")
-    gm(f"import {save('rolls.csv', text)}")
-    monkeypatch.setattr(RollEntries, "_entry", lambda self, roll, blank: None)
-    (slow := GameMaster("slow.rollbook"))("import rolls.csv")
 
     def entries(table):
+        assert table.json(f"import rolls.csv {options}")["imported"] == len(rolled)
         with table.open() as campaign:
-            stored = map(campaign.entry, range(6, 22))
-            return [structs.replace(entry, salt="", recorded=None) for entry in stored]
+            stored = map(campaign.entry, range(2, campaign.head + 1))
+            timeless = [structs.replace(entry, salt="", recorded=None) for entry in stored]
+            return timeless, campaign.state()
 
-    assert entries(gm) == entries(slow)
+    quick = entries(gm)
+    monkeypatch.setattr(RollEntries, "_entry", lambda self, roll, blank: None)
+    assert quick == entries(GameMaster("slow.rollbook"))
     gm("verify")
+
+
+@pytest.mark.parametrize(
+    "order", [range(600), range(599, -1, -1), [*range(0, 600, 2), *range(1, 600, 2)]]
+)
+def test_many_rolls_go_in_by_their_times_in_whatever_order_they_come(gm, order):
+    rows = (f"{datetime(2024, 3, 2) + timedelta(n // 250, n)},{n}\n" for n in order)
+    answer = gm.json("import " + save("rolls.csv", "Date,Total\n" + "".join(rows)))
+    with gm.open() as campaign:
+        stored = map(campaign.entry, range(2, campaign.head + 1))
+        found = [(entry.session, roll.total) for entry in stored for roll in entry.rolls]
+    assert (answer["sessions"], found) == (3, [(n // 250 + 1, n) for n in range(600)])
+
+
+def test_the_rolls_of_a_session_go_together_even_if_they_are_listed_apart(gm):
+    gm("import " + save("rolls.csv", "Session,Total\nFord,1\nPass,2\nford,3\n"))
+    assert sessions(gm) == [1, 1, 2]
 
 
 def test_players_get_no_key_from_which_to_guess_a_secret_roll(gm):

@@ -38,6 +38,26 @@ def test_it_is_read_as_if_stored_and_then_stored_whole(campaign):
     assert campaign.verify().ok
 
 
+def test_undos_and_keys_are_still_found_after_it(campaign):
+    campaign.execute_all(requests(100))
+    campaign.undo()
+    assert (campaign.recorded("k3"), campaign.keys_in_effect(["k3", "k4"])) == ([5], {})
+    assert campaign.verify().ok
+
+
+def test_any_stretch_of_what_waits_can_be_read(monkeypatch):
+    monkeypatch.setattr(waiting, "IN_MEMORY", 3000)
+    rows, held = [(n, "entry", b"0123456789") for n in range(10, 2000, 2)], waiting.Waiting()
+    for row in rows:
+        held.add([row])
+    assert (held.is_large, list(held)) == (True, rows)
+    for number in range(2010):
+        before = [row for row in rows if row[0] <= number]
+        assert held.at_or_before(number) == (before[-1] if before else None)
+        following = [row for row in rows[len(before) :] if row[0] <= number + 5]
+        assert list(held.between(number, number + 5)) == following
+
+
 def test_a_refused_part_leaves_nothing(campaign):
     def failing():
         yield from requests(250, 100)
