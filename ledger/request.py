@@ -117,34 +117,6 @@ def judge(
     Its events change `state` as they come, and `trace` collects them even if a refusal follows.
     Without `fresh` no die is thrown. `is_secret` tells of an earlier entry, or refuses its number.
     """
-    entry = _decided(request, state, number, trace, fresh, ask, is_secret, again, seated)
-    assert trace.touched
-    return with_what_players_know(entry, state, trace.touched)
-
-
-def judge_again(entry: Entry, state: State) -> Entry | None:
-    """A trial of the entry's command, ids and dice on that state; None if it is refused."""
-    with suppress(Refused):
-        request = Request(
-            catalog.command(entry.kind).read(entry.command),
-            secret=entry.secret,
-            author=entry.author,
-        )
-        return judge(request, state, entry.slot, Trace(), again=Again(entry))
-    return None
-
-
-def _decided(
-    request: Request,
-    state: State,
-    number: int,
-    trace: Trace,
-    fresh: FreshFaces | None,
-    ask: Ask | None,
-    is_secret: Callable[[int], bool] | None,
-    again: Again | None,
-    seated: Seated | None,
-) -> Entry:
     command, about = request.command, request.command.about()
     if not again:
         command.check_as_typed()
@@ -193,10 +165,24 @@ def _decided(
         entry = structs.replace(entry, witness=request.witness)
     if seated and seated.check:
         seated.check(entry)
-    return entry
+    assert trace.touched
+    return with_what_players_know(entry, state, trace.touched)
+
+
+def judge_again(entry: Entry, state: State) -> Entry | None:
+    """A trial of the entry's command, ids and dice on that state; None if it is refused."""
+    with suppress(Refused):
+        request = Request(
+            catalog.command(entry.kind).read(entry.command),
+            secret=entry.secret,
+            author=entry.author,
+        )
+        return judge(request, state, entry.slot, Trace(), again=Again(entry))
+    return None
 
 
 def with_what_players_know(entry: Entry, state: State, touched: Touched) -> Entry:
+    """The entry with its masks, and with what it shows or discloses to the players."""
     if not (entry.secret or state.unknown.names or state.unknown.texts):
         return entry
     known = knowledge.after_public(state, entry, touched)

@@ -21,7 +21,7 @@ _BATCH = 200  # entries
 
 
 class RollEntries:
-    """The rule takes ten times as long, and is needed only where a part of a roll is the GM's."""
+    """The rule takes far longer, and is needed only where a part of a roll is the GM's."""
 
     def __init__(self, act: Act, speakers: Speakers, key: Callable[[ParsedRoll], str]) -> None:
         self._act, self._speakers, self._key = act, speakers, key
