@@ -128,7 +128,7 @@ def _log(file: TextFile, progress: Progress) -> Parsed | None:
         return fantasy_grounds.read(file)
     if _DOCUMENT.match(file.start):
         return _document(file, progress)
-    if "rolling " in file.start or ")" in file.start:
+    if "rolling" in file.start or ")" in file.start:
         from ledger.importers.roll20 import pasted_chat
 
         if pasted_chat.is_log(file.start):

@@ -14,6 +14,11 @@ _BLANK_LINE = re.compile(r'\n[ \t\r,;|"]*+(?=\n)')  # or one of empty cells
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 
 
+def with_plain_spaces(text: str) -> str:
+    """A browser puts no-break spaces into what is copied from it, and into times."""
+    return text.replace("\xa0", " ").replace("\u202f", " ")
+
+
 class NotText(Exception):
     """The file is binary."""
 
@@ -68,6 +73,10 @@ class TextFile:
         with self.path.open(encoding=self._encoding, newline="") as file:
             yield file.readline().removeprefix("\ufeff")
             yield from file
+
+    def log_lines(self) -> Iterator[str]:
+        """Trimmed, and with plain spaces."""
+        return (with_plain_spaces(line).strip() for line in self.lines())
 
     def utf8(self) -> bytearray:
         """The whole of it. As a string, one emoji would make it four times the size."""

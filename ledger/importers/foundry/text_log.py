@@ -9,7 +9,7 @@ from ledger.importers.keys import Keys
 from ledger.importers.limits import FORMULA_LIMIT
 from ledger.importers.parsed import NAMELESS, NO_ROLL, UNREAD, Parsed, looks_like_dice
 from ledger.importers.rolls import ParsedRoll
-from ledger.importers.text_file import TextFile
+from ledger.importers.text_file import TextFile, with_plain_spaces
 from ledger.importers.values import one_line
 
 SOURCE = "Foundry VTT's text log"
@@ -22,7 +22,7 @@ _NOTES = re.compile(r"\[[^\[\]]*\]")
 
 
 def is_log(start: str) -> bool:
-    return bool(_BYLINE.match(start))
+    return bool(_BYLINE.match(with_plain_spaces(start)))
 
 
 def read(file: TextFile) -> Parsed:
@@ -30,8 +30,8 @@ def read(file: TextFile) -> Parsed:
     stamp = speaker = ""
     begun, why_skipped = 0, ""  # this message's first line; and nothing, once it has a roll
 
-    for number, line in enumerate(file.lines(), 1):
-        if byline := _BYLINE.match(line := line.strip()):
+    for number, line in enumerate(file.log_lines(), 1):
+        if byline := _BYLINE.match(line):
             if why_skipped:
                 parsed.skip(why_skipped, f"line {begun}")
             stamp, speaker = one_line(byline[1]), one_line(byline[2]) or NAMELESS

@@ -12,7 +12,7 @@ from ledger.importers.parsed import NAMELESS, NO_ROLL, UNREAD, UNREADABLE, Parse
 from ledger.importers.roll20 import pasted_sheet, shown_faces
 from ledger.importers.roll20.rendered_page import WHISPER
 from ledger.importers.rolls import ParsedRoll
-from ledger.importers.text_file import TextFile
+from ledger.importers.text_file import TextFile, with_plain_spaces
 from ledger.importers.values import one_line
 
 SOURCE = "a pasted Roll20 log"
@@ -34,13 +34,14 @@ _MOST_SPEAKERS = 1000
 
 
 def is_log(start: str) -> bool:
+    start = with_plain_spaces(start)
     return bool(_ROLL_START.search(start) or _SHEET_ROLL.search(start))
 
 
 def read(file: TextFile) -> Parsed:
     reading = _Reading(file)
-    for number, line in enumerate(file.lines(), 1):
-        if line := line.strip():
+    for number, line in enumerate(file.log_lines(), 1):
+        if line:
             reading.take(line, f"line {number}")
     reading.give_up()
     reading.leave_card()
@@ -51,8 +52,8 @@ def read(file: TextFile) -> Parsed:
 
 def _sure_speakers(file: TextFile) -> Iterator[str]:
     """Those who roll, or stand alone above a card. A sentence may end in a colon too."""
-    for line in file.lines():
-        found = _BYLINE.match(_TIME.sub("", line.strip(), count=1))
+    for line in file.log_lines():
+        found = _BYLINE.match(_TIME.sub("", line, count=1))
         if found and (_ROLLING.match(found[2]) if found[2] else len(found[1].split()) < 7):
             yield found[1].strip()
 

@@ -30,7 +30,7 @@ _ALLOWANCE = 64_000_000  # bytes that the library may hold, besides thrice the u
 _NUMBER = rb"""\s*=\s*["']([0-9]+)"""  # after an attribute's name
 _XLSX_ROW = re.compile(rb"\br" + _NUMBER)
 _XLSX_SHARED = re.compile(rb"""t=["']s["'][^>]*>\s*<[\w:]*v>\s*([0-9]+)""")
-_ODS_ROW = b"<table:table-row"
+_ODS_END = b"</table:table>"
 _ODS_CELL = re.compile(rb"<table:(?:covered-)?table-cell")
 _ODS_TEXT = re.compile(rb"</text:(?<!></text:)")  # the end of some, not of an empty element
 _ODS_ROWS = re.compile(rb"rows-repeated" + _NUMBER)
@@ -119,6 +119,10 @@ def _with_values(rows: list[bytes]) -> list[bytes]:
     return [row for row in rows if row.find(b"v>") > 0 or row.find(b"is>") > 0]
 
 
+def _last_cells(rows: list[bytes]) -> bytes:
+    return b"r=".join([b"", *[row.rpartition(b" r=")[2] for row in rows]])
+
+
 def _xlsx_sheets(archive: ZipFile, count: _Count) -> Iterator[_Sheet]:
     """The quick look takes in only the last cell of each row."""
     lengths = () if count else _shared_lengths(archive)
@@ -127,9 +131,10 @@ def _xlsx_sheets(archive: ZipFile, count: _Count) -> Iterator[_Sheet]:
         for rows in sheet:
             seen += len(rows)
             if count:
-                xml = b"r=".join([b"", *[row.rpartition(b" r=")[2] for row in rows]])
-                plain = xml.count(b"</v></c></ro") == len(rows)  # each ends with a value
-                count(len(rows if plain else _with_values(rows)))
+                xml = _last_cells(rows)
+                if xml.count(b"</v></c></ro") < len(rows):  # not every row ends with a value
+                    xml = _last_cells(rows := _with_values(rows))
+                count(len(rows))
             else:
                 xml = b"".join(rows := _with_values(rows))
             for letters, number in _cells_beyond(height, width).findall(xml):
@@ -181,15 +186,14 @@ def _ods_sheets(archive: ZipFile, count: _Count) -> Iterator[_Sheet]:
     """The quick look measures only the rows in which something is repeated before a value."""
     height = width = copied_text = seen = 0
     for rows in _ods_rows(archive):
+        ends = (xml := b"".join(rows)).rfind(_ODS_END) >= 0
         if count:
             count(len([*filter(_ODS_TEXT.search, rows)]))
-            if b"".join(rows).rfind(b"s-repeated") < 0 and all(
-                r.startswith(_ODS_ROW) for r in rows
-            ):
+            if not ends and xml.rfind(b"s-repeated") < 0:
                 seen += len(rows)
                 continue
         for row in rows:
-            if not row.startswith(_ODS_ROW) and row.find(b"</table:table>") >= 0:
+            if ends and row.find(_ODS_END) >= 0:
                 yield _Sheet(height, width, copied_text)
                 height = width = copied_text = seen = 0
             seen += 1
@@ -200,7 +204,7 @@ def _ods_sheets(archive: ZipFile, count: _Count) -> Iterator[_Sheet]:
             if count and _ODS_TEXT.search(row):
                 count(copies - 1)
             # The first comes after the sheet's opening, in which columns are repeated too.
-            row = row.rpartition(_ODS_ROW)[2]
+            row = row.rpartition(b"<table:table-row")[2]
             if (last_value := row.rfind(b"value")) < 0:
                 continue
             used = row[: row.find(b">", last_value)]

@@ -119,12 +119,21 @@ def test_the_empty_rows_that_pad_a_sheet_do_not_count(gm):
     assert gm.json(f"import {saves.ods('file', CELLS, row)}")["imported"] == 3
 
 
-def test_nor_do_empty_cells_with_a_style(gm, monkeypatch):
+@pytest.mark.parametrize("content", ["", "\n ", "<f>A1</f>", "<f>A1</f><v />"])
+def test_nor_do_cells_without_a_value(gm, monkeypatch, content):
     monkeypatch.setattr(limits, "ROW_LIMIT", 1)
     header = '<row r="1"><c r="A1" t="s"><v>0</v></c></row>'
-    styled = '<row r="99999"><c r="XFC99999" s="0"/><c r="XFD99999" s="0"></c></row>'
+    styled = f'<row r="99999"><c r="XFC99999" s="0"/><c r="XFD99999" s="0">{content}</c></row>'
     saves.xlsx_of("file", header + row_at("A", 2) + styled, strings=["Total"])
     assert gm.json("import file")["imported"] == 1
+
+
+def test_a_long_sheet_and_a_wide_one_are_measured_apart(gm):
+    cell = saves.ods_cell(1)
+    wide = f"<table:table-row>{cell * 300}</table:table-row>"
+    long = f'<table:table-row table:number-rows-repeated="9000">{cell}</table:table-row>'
+    more = f'{long}<table:table-row/></table:table><table:table table:name="Wide">{wide}'
+    assert gm.json(f"import {saves.ods('file', [['Total']], more)} --dry-run")["imported"] == 9000
 
 
 @pytest.mark.parametrize("form", ["\n", "\r\n", "\r", "ods", "xlsx"])

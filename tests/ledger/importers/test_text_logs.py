@@ -184,6 +184,13 @@ def test_a_longer_log_adds_only_its_new_rolls(gm, text):
     assert counts(longer)[:2] == (first, first)
 
 
+@pytest.mark.parametrize("text", [FOUNDRY, PASTED, SHEET])
+def test_no_break_spaces_are_spaces(gm, text):
+    plain = gm.json(f"import {save('log', text)}")
+    unbroken = gm.json("import " + save("log", text.replace(" ", "\xa0")))
+    assert counts(unbroken) == (0, plain["imported"], counts(plain)[2])
+
+
 def card_2024(*, tooltips):
     def thrown(formula, *faces):
         shown = saves.inline(formula, 0, faces).replace(
