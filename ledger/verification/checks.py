@@ -1,8 +1,10 @@
 """Checking a campaign or an export from entry 1, and reporting on each matter apart."""
 
 import sys
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -125,15 +127,16 @@ def _check_chain(report: Report, rows: Iterable[Row], texts: Sequence[str]) -> N
         except Refused as refusal:
             mangled = Finding(False, str(refusal))
     pinned: dict[int, Row | None] = dict.fromkeys([1, *(receipt.number for receipt in receipts)])
-    number = 0
+    unread, last = iter(rows), deque([(0, "", b"")], 1)
     try:
-        for row in rows:
-            if (number := row[0]) in pinned:
-                pinned[number] = row
-        report.chain = Finding(True, f"entries 1 to {number:,} match their hashes")
+        for number in sorted(pinned):
+            last.extend(islice(unread, max(number - last[0][0], 0)))
+            pinned[number] = last[0] if last[0][0] == number > 0 else None
+        last.extend(unread)
+        report.chain = Finding(True, f"entries 1 to {last[0][0]:,} match their hashes")
     except Damaged as damage:
-        report.chain = Finding(False, str(damage), damage.number or number + 1)
-    report.entries = number
+        report.chain = Finding(False, str(damage), damage.number or last[0][0] + 1)
+    report.entries = last[0][0]
     if texts:
         findings = [_check_receipt(receipt, pinned, report) for receipt in sorted(receipts)]
         faults = (finding for finding in findings if not finding.ok)

@@ -21,6 +21,7 @@ INDEXES = {
 }
 
 _PAGE_BYTES = 500_000
+_PAGE_ROWS = 300  # any more would set off the garbage collector
 _BETWEEN = "AND originator_version > ? AND originator_version <= ?"
 _RANGE = f"{_BETWEEN} ORDER BY originator_version"
 
@@ -74,7 +75,7 @@ class StoredRows(ABC):
                 raise self._missing(after + 1)
             sample = page[::16]
             weight = sum(len(row[2]) for row in sample) // len(sample) + 1
-            size = max(2, min(size * 4, 512, _PAGE_BYTES // weight))
+            size = max(2, min(size * 4, _PAGE_ROWS, _PAGE_BYTES // weight))
 
     def some(self, numbers: Sequence[int]) -> Iterator[Row]:
         """The rows with those numbers, in that order."""
